@@ -2,37 +2,48 @@
 
     data -> loss and gradient -> descend / train -> Run -> plot, viewer, score
 
-Each name is imported on first use, so a lesson only waits for the libraries it needs.
+Each name is imported on first use, so a lesson only waits for the libraries it needs. Editors and
+mypy cannot follow that, so `__init__.pyi` lists the same names for them.
 """
 
 from importlib import import_module
 from typing import Any
 
+_MODULES = ["datasets", "plots", "viewer"]
 _NAMES = {
-    "descent": ["descend"],
     "run": ["Run", "Diverged"],
-    "training": ["train"],
-    "startup": ["load_tensorflow"],
-    "reporting": ["about"],
-    "exercises": ["check", "hint", "solution"],
+    "loops.descent": ["descend"],
+    "loops.training": ["train"],
+    "loops.startup": ["load_tensorflow"],
     "methods.mds": ["MDS"],
     "methods.tsne": ["TSNE"],
     "methods.autoencoder": ["Autoencoder"],
     "methods.parametric": ["ParametricTSNE"],
-    "quality": ["score_map", "score_table", "persistence"],
+    "quality.scores": ["score_map", "score_table", "persistence"],
     "tables": ["read_table"],
-    "viewer": ["view_map", "view_regression", "view_contours", "view_distances", "view_regions"]
-    + ["view_scene", "explore"],
+    "viewer": [
+        "explore",
+        "view_contours",
+        "view_distances",
+        "view_map",
+        "view_regions",
+        "view_regression",
+        "view_scene",
+    ],
+    "exercises": ["check", "hint", "solution"],
+    "reporting": ["about"],
 }
 _HOME = {name: module for module, names in _NAMES.items() for name in names}
 __all__ = list(_HOME)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOME:
-        raise AttributeError(f"course_utils has no {name!r}")
-    return getattr(import_module(f"course_utils.{_HOME[name]}"), name)
+    if name in _MODULES:
+        return import_module(f"course_utils.{name}")
+    if name in _HOME:
+        return getattr(import_module(f"course_utils.{_HOME[name]}"), name)
+    raise AttributeError(f"course_utils has no {name!r}")
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return __all__ + _MODULES

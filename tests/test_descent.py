@@ -59,7 +59,7 @@ def test_starting_at_the_minimum_is_converged():
 
 
 def test_a_crawl_is_not_convergence(monkeypatch):
-    monkeypatch.setattr("course_utils.descent.MAX_STEPS", 3000)
+    monkeypatch.setattr("course_utils.loops.descent.MAX_STEPS", 3000)
     area, price = datasets.house_prices()
     valley = least_squares(np.column_stack([area * 1000, np.ones(100)]), price)[0]
     for objective, start, rate in [(valley, [0, 0], 1e-12), (bowl, [1], 1e-20)]:

@@ -12,14 +12,14 @@ from sklearn.manifold._t_sne import _joint_probabilities
 from sklearn.neighbors import NearestNeighbors
 
 from course_utils import MDS, TSNE, ParametricTSNE, datasets, load_tensorflow
-from course_utils.compiled import workers
 from course_utils.exercises.kinds import finite_differences
 from course_utils.methods.mds import stress
 from course_utils.methods.parametric import sample_pairs
 from course_utils.methods.tsne.affinities import conditional, joint_affinities
 from course_utils.methods.tsne.forces import Forces, by_axis
 from course_utils.methods.tsne.grid import grid_push
-from course_utils.methods.tsne.neighbours import nearest_neighbours
+from course_utils.numerics.compiled import workers
+from course_utils.numerics.neighbours import nearest_neighbours
 
 seeds = st.integers(0, 10_000)
 

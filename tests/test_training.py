@@ -44,7 +44,7 @@ def test_flat_targets_do_not_broadcast(y):
 
 
 def test_each_loss_belongs_to_its_frame(monkeypatch):
-    monkeypatch.setattr("course_utils.training.CHUNK", 30)
+    monkeypatch.setattr("course_utils.loops.training.CHUNK", 30)
     run = train(network(2, 3), squared, X, 40, 16, record=lambda model: model(X), frames=6)
     assert (len(run.steps), run.steps[0], run.steps[-1]) == (6, 0, 40)
     np.testing.assert_allclose(run.losses, np.mean((run.path - X) ** 2, axis=(1, 2)), rtol=1e-5)

@@ -234,7 +234,7 @@ CASES = {
     "parametric-digits": alone(digits, fit(PARAMETRIC, "ParametricTSNE"), PARAMETRIC),
     "parametric-70000": alone(partial(mnist, 14), fit(PARAMETRIC, "ParametricTSNE"), PARAMETRIC, 0),
     "score-5000": Case(mnist, {"ours": score, "scikit-learn": trustworthiness}),
-    "score-70000": alone(partial(mnist, 14), score, "course_utils.quality"),
+    "score-70000": alone(partial(mnist, 14), score, "course_utils.quality.scores"),
     "read-100000": Case(
         lambda: np.random.default_rng(0).normal(size=(100_000, 10)),
         {

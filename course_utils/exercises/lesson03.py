@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from course_utils.exercises.kinds import Choice, Code, Exercise
-from course_utils.startup import load_tensorflow
+from course_utils.loops.startup import load_tensorflow
 
 tf = load_tensorflow()  # the lesson has loaded it before its first exercise
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from course_utils.inputs import as_numbers, pull_in_outliers
+from course_utils.loops.training import train
 from course_utils.methods.base import Mapper
 from course_utils.methods.network import Blur, apply, dense_network, keras, recorder
+from course_utils.numerics.inputs import as_numbers, pull_in_outliers
 from course_utils.run import Run, check_settings
-from course_utils.training import train
 
 
 class Autoencoder(Mapper):

@@ -8,7 +8,7 @@ from sklearn.decomposition import PCA
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from course_utils.inputs import as_numbers, centre_and_scale, limit_rows
+from course_utils.numerics.inputs import as_numbers, centre_and_scale, limit_rows
 from course_utils.run import check_settings
 
 

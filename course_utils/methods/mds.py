@@ -10,10 +10,10 @@ from scipy.spatial.distance import squareform
 from sklearn.metrics import euclidean_distances
 from sklearn.preprocessing import KernelCenterer
 
-from course_utils.compiled import CORES, RunJobs, kernel, workers
-from course_utils.descent import descend
-from course_utils.inputs import pull_in_outliers
+from course_utils.loops.descent import descend
 from course_utils.methods.base import Mapper, check_choice, principal_components
+from course_utils.numerics.compiled import CORES, RunJobs, kernel, workers
+from course_utils.numerics.inputs import pull_in_outliers
 
 
 class MDS(Mapper):

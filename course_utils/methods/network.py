@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.graphs import graph, tf
+from course_utils.loops.tracing import graph, tf
 from course_utils.methods.base import principal_components
 from course_utils.run import check_settings
 

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from course_utils.compiled import workers
-from course_utils.graphs import tf
-from course_utils.inputs import pull_in_outliers
+from course_utils.loops.tracing import tf
+from course_utils.loops.training import train
 from course_utils.methods.base import Mapper, check_choice
 from course_utils.methods.network import Blur, apply, dense_network, keras, recorder
 from course_utils.methods.tsne.affinities import choose_perplexity, joint_affinities
 from course_utils.methods.tsne.forces import MAX_EXACT_POINTS, Forces, by_axis
-from course_utils.training import train
+from course_utils.numerics.compiled import workers
+from course_utils.numerics.inputs import pull_in_outliers
 
 PAIRS = 32_768  # neighbour pairs drawn from P; an epoch visits each once
 BATCH = 256

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.inputs import as_numbers
+from course_utils.numerics.inputs import as_numbers
 
 
 @dataclass(frozen=True, repr=False, eq=False)

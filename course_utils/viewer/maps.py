@@ -91,8 +91,8 @@ def _describer(rows: int, X: Any, images: Any, values: Any, feature_names: Any) 
         darkest = images.min(), images.max()
     if X is not None:
         # scikit-learn takes a second to import, and many views do without it.
-        from course_utils.inputs import as_numbers
-        from course_utils.quality import neighbour_finder
+        from course_utils.numerics.inputs import as_numbers
+        from course_utils.quality.scores import neighbour_finder
 
         X = as_numbers(X)
         # Far from the origin, rounding would blur the distances.

@@ -6,8 +6,8 @@ from numbers import Real
 import numpy as np
 from scipy.sparse import csr_array
 
-from course_utils.compiled import RunJobs
-from course_utils.methods.tsne.neighbours import nearest_neighbours
+from course_utils.numerics.compiled import RunJobs
+from course_utils.numerics.neighbours import nearest_neighbours
 
 MAX_PAIRS = 60_000_000  # rows times neighbours
 

@@ -17,8 +17,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import xlogy
 
-from course_utils.compiled import CORES, RunJobs, kernel
 from course_utils.methods.tsne.grid import grid_push
+from course_utils.numerics.compiled import CORES, RunJobs, kernel
 
 MAX_EXACT_POINTS = 20_000  # the most whose pairs we ever visit; 3-D has no other way
 EXACT_POINTS = 3000  # above this, a 2-D map's push comes from the grid

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import fft
 
-from course_utils.compiled import kernel
+from course_utils.numerics.compiled import kernel
 
 SPACING = 0.6
 MAX_CELLS = 1500  # along one side; a wider map gets wider cells

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from course_utils.startup import load_tensorflow
+from course_utils.loops.startup import load_tensorflow
 
 tf = load_tensorflow()
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.exceptions import ConvergenceWarning
 
-from course_utils.compiled import RunJobs
+from course_utils.numerics.compiled import RunJobs
 
 EXACT_ROWS = 12_000
 CELL_ROWS = 200  # rows in an average cell

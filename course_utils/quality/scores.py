@@ -13,7 +13,7 @@ from sklearn.metrics import euclidean_distances
 from sklearn.metrics.cluster import contingency_matrix
 from sklearn.neighbors import NearestNeighbors
 
-from course_utils.inputs import as_numbers, centre_and_scale
+from course_utils.numerics.inputs import as_numbers, centre_and_scale
 from course_utils.reporting import Text, about
 from course_utils.run import check_settings
 

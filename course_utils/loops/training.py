@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.graphs import graph, tf, without_rewriting
+from course_utils.loops.tracing import graph, tf, without_rewriting
 from course_utils.reporting import progress_bar
 from course_utils.run import Diverged, Run, check_settings, steps_to_record
 

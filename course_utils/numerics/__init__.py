@@ -1,0 +1,1 @@
+"""What methods, scores and views share: input checks, the neighbour search, and compiling."""

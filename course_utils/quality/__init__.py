@@ -1,0 +1,1 @@
+"""How far can a map be trusted? Its scores, and the clusters of the table behind it."""
