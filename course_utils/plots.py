@@ -7,22 +7,21 @@ import matplotlib.pyplot as plt
 import numpy as np
 from cycler import cycler
 from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import LogLocator, MaxNLocator
 
-from course_utils.drawing import (
-    COLOURS,
-    MARKERS,
-    MAX_LEGEND,
+from course_utils.figures.classes import MAX_LEGEND, classes, tags
+from course_utils.figures.geometry import (
     as_images,
     as_points,
     bounds,
-    classes,
     contour_lines,
     early_path,
     loss_curves,
     named,
-    style,
 )
+from course_utils.figures.output import show as show
+from course_utils.figures.palette import COLOURS, MARKERS, style
 from course_utils.run import Run
 
 plt.rcParams.update(
@@ -49,13 +48,19 @@ def plot_map(
     title: str | None = None,
     axis_names: Sequence[str] | None = None,
     legend: bool = True,
+    class_names: bool = True,
 ) -> Any:
-    """Draw a map, shape (n, 2) or (n, 3), with a colour and marker per label. Returns the axes."""
+    """Draw a map, shape (n, 2) or (n, 3), with a colour and marker per label. Returns the axes.
+
+    class_names: print each class on its cluster, if the classes are few.
+    """
     Z = as_points(Z)
     names, codes = classes(labels, len(Z))
     if ax is None:
         ax = plt.figure(figsize=(7, 5.2)).add_subplot(projection="3d" if Z.shape[1] == 3 else None)
     draw_points(ax, Z, codes)
+    if class_names:
+        draw_tags(ax, Z, tags(Z, names, codes))
     _equal_axes(ax, ticks=5)
     name_axes(ax, title, axis_names or ("z₁", "z₂", "z₃")[: Z.shape[1]])
     if legend:
@@ -63,7 +68,12 @@ def plot_map(
     return _quiet(ax)
 
 
-def plot_maps(maps: Mapping[Any, Any], labels: Any = None, columns: int | None = None) -> None:
+def plot_maps(
+    maps: Mapping[Any, Any],
+    labels: Any = None,
+    columns: int | None = None,
+    class_names: bool = True,
+) -> None:
     """Draw `{title: Z}` side by side, with one legend. `plt.gcf()` is the figure."""
     if not maps:
         raise ValueError("There are no maps to draw. Give them as {title: Z}.")
@@ -75,6 +85,8 @@ def plot_maps(maps: Mapping[Any, Any], labels: Any = None, columns: int | None =
         ax = figure.add_subplot(rows, columns, place, projection="3d" if Z.shape[1] == 3 else None)
         names, codes = classes(labels, len(Z))
         draw_points(ax, Z, codes, scale=(side / 5) ** 0.7)
+        if class_names:
+            draw_tags(ax, Z, tags(Z, names, codes), scale=(side / 5) ** 0.5)
         _equal_axes(ax, ticks=3)
         ax.tick_params(labelsize=10)
         name_axes(ax, title, ("z₁", "z₂", "z₃")[: Z.shape[1]])
@@ -171,6 +183,15 @@ def draw_points(ax: Any, points: np.ndarray, codes: np.ndarray, scale: float = 1
         colour, marker = style(code)
         grow = 1.4 if marker == "*" else 1
         ax.plot(*points[codes == code].T, marker, color=colour, markersize=size * grow, mew=0)
+
+
+def draw_tags(ax: Any, points: np.ndarray, names: dict[int, str], scale: float = 1) -> None:
+    """Print each name on its row, in a white halo."""
+    look = {"weight": "bold", "ha": "center", "va": "center", "zorder": 4, "clip_on": True}
+    halo = [withStroke(linewidth=3.5 * scale, foreground="white")]
+    size = scale * (17 if all(len(name) <= 3 for name in names.values()) else 13)
+    for row, name in names.items():
+        ax.text(*points[row], name, size=size, path_effects=halo, parse_math=False, **look)
 
 
 def name_axes(ax: Any, title: Any, axis_names: Sequence[str]) -> None:

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from IPython.core.formatters import DisplayFormatter
 
 from course_utils import Run, descend, plots
-from course_utils.drawing import bounds, classes, contour_lines, style
+from course_utils.figures.classes import classes
+from course_utils.figures.geometry import bounds, contour_lines
+from course_utils.figures.palette import style
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::DeprecationWarning")
 Z = np.random.default_rng(0).normal(size=(60, 3))

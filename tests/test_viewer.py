@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 from scipy.spatial.distance import cdist, pdist
 
-from course_utils import Diverged, Run, datasets, descend, drawing, explore, plots
+from course_utils import Diverged, Run, datasets, descend, explore, plots
 from course_utils.viewer import (
     lines,
     page_script,
@@ -63,7 +63,7 @@ def test_the_examples_in_the_manual_run():
 
 def test_the_browser_has_the_same_colours():
     script = page_script()
-    assert re.findall(r"#\w{6}", script[script.index("const COLOURS") :])[:10] == drawing.COLOURS
+    assert re.findall(r"#\w{6}", script[script.index("const COLOURS") :])[:10] == plots.COLOURS
 
 
 @given(st.integers(0, 99), st.floats(-100, 100))

@@ -10,6 +10,7 @@ import ipywidgets
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
+from course_utils.figures.output import exploring
 from course_utils.run import Diverged
 from course_utils.viewer.layers import scene
 from course_utils.viewer.screen import View, show
@@ -35,6 +36,7 @@ class Explorer:
 
     def _call(self) -> View:
         open_before = set(plt.get_fignums())
+        token = exploring.set(True)
         try:
             with redirect_stdout(printed := StringIO()), plt.ioff():
                 result = self.function(**{name: c.value for name, c in self.controls.items()})
@@ -42,6 +44,7 @@ class Explorer:
         except Diverged as error:
             view = View(scene(error.run, [], title=error))
         finally:
+            exploring.reset(token)
             for number in set(plt.get_fignums()) - open_before:
                 plt.close(number)
         # A progress bar wipes itself with a carriage return.

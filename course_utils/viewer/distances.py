@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.drawing import as_points, bounds
+from course_utils.figures.geometry import as_points, bounds
 from course_utils.loops.descent import descend
 from course_utils.run import Diverged, Run
 from course_utils.viewer.layers import Data, arrows, curve, panel, points, scene

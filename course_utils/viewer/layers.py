@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.drawing import bounds, classes, loss_curves
+from course_utils.figures.classes import classes
+from course_utils.figures.geometry import bounds, loss_curves
 from course_utils.run import Run
 
 Data = dict[str, Any]

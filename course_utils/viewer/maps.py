@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.drawing import as_images, as_points, bounds
+from course_utils.figures.classes import tags
+from course_utils.figures.geometry import as_images, as_points, bounds
 from course_utils.run import Run
 from course_utils.viewer.layers import Data, panel, points, scene
 from course_utils.viewer.screen import View
@@ -31,12 +32,14 @@ def view_map(
     axis_names: Sequence[str] | None = None,
     values: Any = None,
     unit: str | None = None,
+    class_names: bool = True,
 ) -> View:
     """Play a `Run` of maps, or show one map, shape (n, 2) or (n, 3).
 
     X: the original rows, for true neighbours. Hover shows `images`, or else `values` or X.
     names: a text for each point. marked: indices, or a mask, of points to ring.
     decode: points (m, 2) -> images, shown as the pointer moves over the last frame.
+    class_names: print each class on its cluster, if the classes are few.
     """
     if isinstance(run, Run):
         run = _thinned(run)
@@ -47,6 +50,8 @@ def view_map(
     if rows > MAX_POINTS:
         raise ValueError(f"A view holds {MAX_POINTS:,} points, not {rows:,}. Show a random sample.")
     layers = [points(path, labels, texts=names)]
+    if class_names and labels is not None:
+        layers[0]["tags"] = tags(path[-1], layers[0]["classes"], layers[0]["codes"])
     if marked is not None and np.size(marked):
         layers.append(points(path[:, np.ravel(marked)], colour="ink", ring=True))
     # A t-SNE map grows a millionfold, so each frame has its own extent.

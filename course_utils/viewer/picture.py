@@ -1,7 +1,6 @@
 """One frame of a scene, drawn by Matplotlib."""
 
 import warnings
-from io import BytesIO
 from itertools import compress, islice
 from textwrap import fill
 from typing import Any
@@ -11,7 +10,8 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
 from course_utils import plots
-from course_utils.drawing import style
+from course_utils.figures.output import small_png
+from course_utils.figures.palette import style
 from course_utils.viewer.layers import Data
 
 GREYS = {"ink": "0.1", "faint": "0.68"}
@@ -23,7 +23,11 @@ def draw(scene: Data, frame: int = -1) -> Figure:
     has_loss = len(scene["steps"]) > 1 or not scene["panels"]
     widths = [1.5] * len(scene["panels"]) + [1.3] * bool(decoded) + [1.0] * has_loss
     entries = {k: v for panel in scene["panels"] for k, v in _entries(panel, frame).items()}
-    figure = Figure(figsize=(np.clip(3.2 * sum(widths) + 2.4 * bool(entries), 7, 12.5), 4.9))
+    # A legend that fits one line goes beneath, and takes no width from the panels.
+    width = float(np.clip(3.7 * sum(widths), 7, 12))
+    beneath = sum(0.55 + 0.095 * len(name) for name in entries) < width
+    height = (5.6 if "map" in scene else 4.6) + 0.4 * bool(entries and beneath)
+    figure = Figure(figsize=(width + 1.5 * (not beneath), height))
     cells = iter(figure.add_gridspec(1, len(widths), width_ratios=widths))
     for panel in scene["panels"]:
         extent = _at(panel["extent"], frame, ndim=1)
@@ -37,7 +41,10 @@ def draw(scene: Data, frame: int = -1) -> Figure:
         ax = figure.add_subplot(next(cells))
         plots.draw_losses(ax, scene["curves"], unit=scene["unit"])
         ax.axvline(step, color=GREYS["faint"], linewidth=1)
-    plots.style_legend(figure, entries, loc="outside right center")
+    if beneath:
+        plots.style_legend(figure, entries, loc="outside lower center", ncols=len(entries))
+    else:
+        plots.style_legend(figure, entries, loc="outside right center")
 
     status = [scene["captions"][frame]] if scene["captions"] else []
     if scene["curves"]:
@@ -54,16 +61,16 @@ def draw(scene: Data, frame: int = -1) -> Figure:
     return figure
 
 
-def png(figure: Figure, note: str = "", dpi: int = 80, crop: bool = True) -> bytes:
+def png(figure: Figure, note: str = "", dpi: int = 90, crop: bool = True) -> bytes:
     """The figure as a PNG file, with a note beneath."""
     lines = "\n".join(fill(line, int(9 * figure.get_figwidth())) for line in note.splitlines())
     text = figure.text(0.01, 0, lines, va="top", parse_math=False, in_layout=bool(note))
     # A letter that Matplotlib's font lacks is no fault: the browser draws it in the live view.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure.savefig(file := BytesIO(), dpi=dpi, bbox_inches="tight" if crop else None)
+        picture = small_png(figure, dpi, crop)
     text.remove()
-    return file.getvalue()
+    return picture
 
 
 def _at(array: np.ndarray, frame: int, ndim: int = 2) -> np.ndarray:
@@ -127,6 +134,7 @@ def _layer(ax: Any, layer: Data, frame: int, step: int, extent: np.ndarray) -> N
         ax.plot(*at.T, "o", color=colour, fillstyle="none", markersize=12, markeredgewidth=1.6)
     elif "codes" in layer:
         plots.draw_points(ax, at, layer["codes"], scale=0.85)
+        plots.draw_tags(ax, at, layer.get("tags", {}))
     else:
         ax.plot(*at.T, marker, color=colour, markersize=0.85 * plots.marker_size(len(at)), mew=0)
 

@@ -16,6 +16,7 @@ import traitlets
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from course_utils.figures.output import alt_metadata
 from course_utils.viewer.layers import Data
 from course_utils.viewer.picture import draw, png
 
@@ -33,6 +34,13 @@ class View:
         self.selected = np.zeros(0, int)  # the rows inside the lasso
         self.answers: dict[str, Callable[[Any], Any]] = {}  # what the browser may ask for
 
+    @property
+    def alt(self) -> str:
+        """What the picture shows, for those who cannot see it."""
+        if isinstance(self.scene, Figure):
+            return str(self.scene.get_label())
+        return self.scene["title"] or ""
+
     def figure(self, frame: int = -1) -> Figure:
         """One frame as a Matplotlib figure, to save or to print."""
         return self.scene if isinstance(self.scene, Figure) else draw(self.scene, frame)
@@ -42,7 +50,7 @@ class View:
         if isinstance(self.scene, Figure):
             picture = b64encode(png(self.scene, dpi=144, crop=False)).decode()
             width = 90 * self.scene.get_figwidth()
-            return pack({"picture": picture, "width": width, "note": self.note})
+            return pack({"picture": picture, "width": width, "alt": self.alt, "note": self.note})
         return pack(self.scene | {"note": self.note})
 
     def __repr__(self) -> str:
@@ -112,7 +120,7 @@ def show(view: View, controls: Any = None, settings: str = "") -> Any:
     picture = png(view.figure(), "\n".join(filter(None, [settings, view.note])))
     bundle: Data = {"text/plain": repr(view), "image/png": b64encode(picture).decode()}
     screen: Any = None
-    metadata: Data = {}
+    metadata = alt_metadata(view.alt) if view.alt else {}
     if mode == "page":
         data = pack(json.loads(view.to_json()) | {"settings": settings}).replace("<", r"\u003c")
         bundle["text/html"] = (
@@ -122,7 +130,7 @@ def show(view: View, controls: Any = None, settings: str = "") -> Any:
         screen = LiveScreen() if mode == "live" else PictureScreen()
         screen.show(view)
         if mode == "live":
-            metadata = screen._repr_mimebundle_()[1]  # tells Colab to load custom widgets
+            metadata |= screen._repr_mimebundle_()[1]  # tells Colab to load custom widgets
         whole = screen if controls is None else ipywidgets.VBox([controls, screen])
         bundle[WIDGET] = {"version_major": 2, "version_minor": 0, "model_id": whole.model_id}
     display(bundle, metadata=metadata, raw=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.drawing import as_points, bounds, contour_lines, early_path, named
+from course_utils.figures.geometry import as_points, bounds, contour_lines, early_path, named
 from course_utils.run import Run
 from course_utils.viewer.layers import Data, curve, image, panel, points, scene, trail
 from course_utils.viewer.screen import View

@@ -1,12 +1,12 @@
 // Draws each kind of layer. `spots` is { x, y, depth }: where its points fall on the canvas.
 import { atFrame, clamp, lastReached } from "./data.js";
 
-// The same colours and markers, in the same order, as drawing.py.
+// The same colours and markers, in the same order, as figures/palette.py.
 const COLOURS = [
-  "#3f90da", "#ffa90e", "#bd1f01", "#94a4a2", "#832db6",
-  "#a96b59", "#e76300", "#b9ac70", "#717581", "#92dadd",
+  "#3f90da", "#ffa90e", "#bd1f01", "#2f7d5b", "#4b0078",
+  "#b03a8c", "#5a0f1e", "#4fe0b5", "#1414ff", "#e1b0f0",
 ];
-const ON_DARK = { 2: "#f0433a", 4: "#b46ae6" }; // the two that vanish on a dark page
+const ON_DARK = { 2: "#f0433a", 4: "#9b4fd6", 6: "#9c5560", 8: "#4d55ff" }; // those that vanish on a dark page
 const MARKERS = [
   "M1 0A1 1 0 0 1-1 0A1 1 0 0 1 1 0Z",
   "M-.9-.9H.9V.9H-.9Z",
@@ -95,6 +95,7 @@ export const LAYERS = {
       }
     }
     if (layer.texts) writeNames(pen, layer.texts, spots, radius, shown);
+    if (layer.tags) writeTags(pen, layer.tags, spots, shown);
   },
 
   image(pen, layer, _spots, panel) {
@@ -113,6 +114,18 @@ export const LAYERS = {
     pen.restore();
   },
 };
+
+// The name of each class, on the row at its heart.
+function writeTags(pen, tags, { x, y }, shown) {
+  pen.setFont(Object.values(tags).every((name) => name.length <= 3) ? 1.4 : 1.05, 700);
+  Object.assign(pen, { strokeStyle: pen.paper, lineWidth: 4.5, lineJoin: "round" });
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
+  for (const [row, name] of Object.entries(tags)) {
+    if (!shown(row)) continue;
+    pen.strokeText(name, x[row], y[row]);
+    write(pen, name, x[row], y[row]);
+  }
+}
 
 // As many names as fit without touching.
 function writeNames(pen, texts, { x, y }, radius, shown) {

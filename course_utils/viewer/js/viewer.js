@@ -29,7 +29,7 @@ class Viewer {
     const scene = (this.coming = unpack(text));
     const picture = scene.picture && make("img", "d2-picture");
     if (picture) {
-      Object.assign(picture, { src: `data:image/png;base64,${scene.picture}`, width: scene.width, alt: "" });
+      Object.assign(picture, { src: `data:image/png;base64,${scene.picture}`, width: scene.width, alt: scene.alt });
       await picture.decode(); // or the page would jump while it loads
       if (scene !== this.coming) return;
     }

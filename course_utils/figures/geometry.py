@@ -1,38 +1,13 @@
-"""What to draw, as plain arrays. The plots and the viewer share it."""
+"""Coordinates to draw: points, images, paths, contours, and the frame around them."""
 
 from collections.abc import Callable, Mapping, Sequence
 from math import isqrt
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from contourpy import contour_generator
 
 from course_utils.run import Run
-
-# Matplotlib's "petroff10" cycle, made to be told apart with colour-blindness.
-COLOURS = ["#3f90da", "#ffa90e", "#bd1f01", "#94a4a2", "#832db6"]
-COLOURS += ["#a96b59", "#e76300", "#b9ac70", "#717581", "#92dadd"]
-MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*", "<", ">"]
-MAX_LEGEND = 50
-
-
-def style(code: int) -> tuple[str, str]:
-    """Colour and marker of a class. The first hundred pairs all differ."""
-    return COLOURS[code % 10], MARKERS[(code + code // 10) % 10]
-
-
-def classes(labels: Any, rows: int) -> tuple[list[str], np.ndarray]:
-    """The sorted class names as text, and each row's place among them. Gaps are "missing"."""
-    if labels is None:
-        return [], np.zeros(rows, int)
-    labels = np.asarray(labels, dtype=object)
-    if labels.shape not in [(rows,), (rows, 1)]:
-        raise ValueError(f"Give one label for each of the {rows:,} rows, not shape {labels.shape}.")
-    codes, values = pd.factorize(labels.ravel(), sort=True)
-    texts = [str(value) for value in values] + ["missing"] * bool((codes < 0).any())
-    merged, names = pd.factorize(np.array(texts, object))  # 1 and "1" would look alike
-    return names.tolist(), merged[codes]
 
 
 def as_points(points: Any, ndim: int = 2) -> np.ndarray:

@@ -1,0 +1,49 @@
+"""How a Matplotlib figure leaves the program: as a small PNG, with its alt text."""
+
+from base64 import b64encode
+from contextvars import ContextVar
+from io import BytesIO
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
+from PIL import Image
+
+exploring = ContextVar("exploring", default=False)  # then `explore` shows the figure itself
+
+
+def show(alt: str) -> None:
+    """Show the current figure and close it. `alt` describes it to those who cannot see it."""
+    if not isinstance(alt, str) or not alt.strip():
+        raise ValueError('Say what the figure shows, as in plots.show("The loss falls to zero.").')
+    if not plt.get_fignums():
+        raise ValueError("There is no figure to show. Draw one first, in the same cell.")
+    figure = plt.gcf()
+    figure.set_label(alt)
+    if exploring.get():
+        return
+    from IPython import get_ipython  # a script that only plots need not wait for these
+    from IPython.display import display
+
+    try:
+        if figure.canvas.required_interactive_framework:  # a script with a window to draw in
+            plt.show()
+        elif get_ipython():
+            data = {"text/plain": alt, "image/png": b64encode(small_png(figure)).decode()}
+            display(data, metadata=alt_metadata(alt), raw=True)
+    finally:
+        plt.close(figure)
+
+
+def alt_metadata(alt: str) -> dict[str, Any]:
+    """Where IPython's own `Image` keeps its alt text."""
+    return {"image/png": {"alt": alt}}
+
+
+def small_png(figure: Figure, dpi: float | None = None, crop: bool = True) -> bytes:
+    """A PNG of 256 colours. It looks the same, at a third of the size in a saved notebook."""
+    full, small = BytesIO(), BytesIO()
+    box = "tight" if crop else None
+    figure.savefig(full, dpi=dpi, bbox_inches=box, pil_kwargs={"compress_level": 0}, format="png")
+    Image.open(full).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(small, "png")
+    return small.getvalue()
