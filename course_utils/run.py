@@ -12,7 +12,7 @@ MAX_RECORDED_NUMBERS = 10_000_000
 class Run:
     """Frames of a descent: after `steps[i]` steps it was at `path[i]`, with loss `losses[i]`.
 
-    A run from `train` counts epochs as steps. `first + second` joins two phases into one run.
+    `unit` says what `steps` counts. `first + second` joins two phases into one run.
     """
 
     steps: np.ndarray  # (frames,)
@@ -20,6 +20,7 @@ class Run:
     losses: np.ndarray  # (frames,)
     converged: bool = False
     validation_losses: np.ndarray | None = None  # (frames,)
+    unit: str = "step"  # or "epoch", from `train`
 
     @property
     def position(self) -> np.ndarray:
@@ -27,6 +28,8 @@ class Run:
         return self.path[-1]
 
     def __add__(self, later: "Run") -> "Run":
+        if later.unit != self.unit:
+            raise ValueError(f"A run in {self.unit}s cannot be joined to one in {later.unit}s.")
         # The frame that the two phases share is kept once, with the later phase's loss.
         validation = None
         if self.validation_losses is not None and later.validation_losses is not None:
@@ -37,10 +40,17 @@ class Run:
             np.concatenate([self.losses[:-1], later.losses]),
             later.converged,
             validation,
+            self.unit,
         )
 
     def __repr__(self) -> str:
-        return f"Run({self.steps[-1]} steps, loss {self.losses[0]:.4g} -> {self.losses[-1]:.4g})"
+        first, last = self.losses[0], self.losses[-1]
+        return f"Run({self.steps[-1]} {self.unit}s, loss {first:.4g} -> {last:.4g})"
+
+    def __setstate__(self, stored: dict) -> None:
+        # A run that was pickled without its unit came from `train` if it has validation losses.
+        unit = "step" if stored.get("validation_losses") is None else "epoch"
+        vars(self).update({"unit": unit} | stored)
 
 
 class Diverged(ArithmeticError):

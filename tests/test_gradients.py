@@ -18,8 +18,8 @@ from course_utils.methods.parametric import sample_pairs
 from course_utils.methods.tsne.affinities import conditional, joint_affinities
 from course_utils.methods.tsne.forces import Forces, by_axis
 from course_utils.methods.tsne.grid import grid_push
-from course_utils.numerics.compiled import workers
-from course_utils.numerics.neighbours import nearest_neighbours
+from course_utils.numerics.neighbours import Neighbours
+from course_utils.numerics.threads import workers
 
 seeds = st.integers(0, 10_000)
 
@@ -117,7 +117,7 @@ def test_affinities_match_scikit_learn():
 def test_neighbours_match_scikit_learn(rows, recall):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(rows, 8))
-    found, squared = nearest_neighbours(X, 20, rng, one_by_one)
+    found, squared = Neighbours.among(X).of_all(20, rng, one_by_one)
     expected = NearestNeighbors(n_neighbors=21).fit(X).kneighbors(X[:300])[1][:, 1:]
     assert (found[:300, :, None] == expected[:, None]).sum() / expected.size >= recall
     np.testing.assert_allclose(squared, np.sum((X[found] - X[:, None]) ** 2, axis=2), rtol=1e-4)

@@ -68,7 +68,8 @@ def train(
 
     def run() -> Run:
         table = np.array(losses).T
-        return Run(np.array(steps), np.array(path), table[0], False, *table[1:])
+        held_out = None if validation is None else table[1]
+        return Run(np.array(steps), np.array(path), table[0], False, held_out, "epoch")
 
     steps, path, losses = [0], [snapshot()], [[whole_loss(*pair) for pair in sets]]
     if not np.isfinite(losses).all():

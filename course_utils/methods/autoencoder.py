@@ -82,5 +82,5 @@ class Autoencoder(Mapper):
             random_state=rng,
         )
         losses = run.losses if run.validation_losses is None else run.validation_losses
-        self.run_ = Run(run.steps, run.path, losses * self.scale_ * self.scale_)
+        self.run_ = Run(run.steps, run.path, losses * self.scale_ * self.scale_, unit="epoch")
         self.embedding_ = self.run_.position.copy()

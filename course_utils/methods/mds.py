@@ -12,8 +12,9 @@ from sklearn.preprocessing import KernelCenterer
 
 from course_utils.loops.descent import descend
 from course_utils.methods.base import Mapper, check_choice, principal_components
-from course_utils.numerics.compiled import CORES, RunJobs, kernel, workers
+from course_utils.numerics.compiled import kernel
 from course_utils.numerics.inputs import pull_in_outliers
+from course_utils.numerics.threads import CORES, RunJobs, workers
 
 
 class MDS(Mapper):

@@ -13,8 +13,8 @@ from course_utils.methods.base import Mapper, check_choice
 from course_utils.methods.network import Blur, apply, dense_network, keras, recorder
 from course_utils.methods.tsne.affinities import choose_perplexity, joint_affinities
 from course_utils.methods.tsne.forces import MAX_EXACT_POINTS, Forces, by_axis
-from course_utils.numerics.compiled import workers
 from course_utils.numerics.inputs import pull_in_outliers
+from course_utils.numerics.threads import workers
 
 PAIRS = 32_768  # neighbour pairs drawn from P; an epoch visits each once
 BATCH = 256

@@ -1,75 +1,147 @@
-"""Each row's nearest neighbours: exact for a small table, among nearby rows for a large one."""
+"""The one neighbour search, for t-SNE, the scores and the views."""
 
 import warnings
-from functools import partial
+from functools import cached_property, partial
+from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import csr_array
-from sklearn.exceptions import ConvergenceWarning
+from scipy.sparse import csr_array, issparse
+from scipy.spatial import KDTree
 
-from course_utils.numerics.compiled import RunJobs
+from course_utils.numerics.distances import Distances
+from course_utils.numerics.inputs import as_rows, check_distances
+from course_utils.numerics.rows import Rows, median_row, minus
+from course_utils.numerics.threads import RunJobs
 
-EXACT_ROWS = 12_000
+TREE_COLUMNS = 3  # up to here, as on a map, a tree finds neighbours without visiting every row
+EXACT_ROWS = 12_000  # above this, `of_all` looks only in nearby cells
 CELL_ROWS = 200  # rows in an average cell
 NEARBY_CELLS = 24
-JOB_ROWS = 900
+JOB_ROWS = 900  # rows that one thread searches for at a time
 
 
-def nearest_neighbours(
-    X: np.ndarray, k: int, rng: np.random.Generator, run: RunJobs
+class Neighbours:
+    """Find the rows of X that are nearest to its own rows, or to new ones.
+
+    X: an array, list, DataFrame or sparse table. It is checked, and a sparse one stays sparse.
+    metric: "euclidean", "cosine", or "precomputed" when X is a square table of distances.
+    """
+
+    def __init__(self, X: Any, metric: str = "euclidean") -> None:
+        rows = as_rows(X, metric)
+        self.metric = metric
+        if metric == "precomputed":
+            self.rows = rows.clip(0) / check_distances(rows)
+        else:
+            # Far from the origin, rounding would blur the distances.
+            self.rows = minus(rows, median_row(rows))
+            self.rows /= max(self.rows.max(), -self.rows.min()) or 1
+
+    @classmethod
+    def among(cls, rows: Rows, metric: str = "euclidean") -> Self:
+        """A search of rows that an estimator has already checked and centred. Nothing is copied."""
+        search = cls.__new__(cls)
+        search.rows, search.metric = rows, metric
+        return search
+
+    def __len__(self) -> int:
+        return self.rows.shape[0]
+
+    @cached_property
+    def distances(self) -> Distances:
+        return Distances(self.rows, self.metric == "precomputed")
+
+    def of(self, chosen: Any, k: int) -> np.ndarray:
+        """The k nearest other rows of each chosen row, nearest first: shape (chosen, k). Exact.
+
+        A table of k rows or fewer gives all that it has.
+        """
+        chosen = np.asarray(chosen, int)
+        k = min(k, len(self) - 1)
+        found = self.of_points(self.rows[chosen], k + 1)
+        # Among duplicates, a row need not come first in its own list.
+        itself_last = np.argsort(found == chosen[:, None], axis=1, kind="stable")
+        return np.take_along_axis(found, itself_last, axis=1)[:, :k]
+
+    def of_points(self, points: Rows, k: int) -> np.ndarray:
+        """The k rows nearest to each point, nearest first. Points are scaled as `rows` are."""
+        if self._tree is not None and not issparse(points):
+            return self._tree.query(points, range(1, k + 1))[1]
+        found, squared = _nearest(points, self.distances, k)
+        return np.take_along_axis(found, squared.argsort(axis=1), axis=1)
+
+    def of_all(self, k: int, rng: np.random.Generator, run: RunJobs) -> tuple[np.ndarray, ...]:
+        """Every row's k nearest others and their squared distances, each (rows, k), in no order.
+
+        A large, dense table is searched only in nearby cells, which misses some.
+        """
+        n = len(self)
+        indices, squared = np.empty((n, k), np.int32), np.empty((n, k), np.float32)
+
+        def search(chosen: np.ndarray, candidates: np.ndarray) -> None:
+            distances = everywhere if len(candidates) == n else Distances(self.rows[candidates])
+            itself = candidates.searchsorted(chosen)
+            found, squared[chosen] = _nearest(self.rows[chosen], distances, k, itself)
+            indices[chosen] = candidates[found]
+
+        everywhere = self.distances
+        run(
+            [
+                partial(search, members[first : first + JOB_ROWS], candidates)
+                for members, candidates in self._groups(k, rng)
+                for first in range(0, len(members), JOB_ROWS)
+            ]
+        )
+        return indices, squared
+
+    @cached_property
+    def _tree(self) -> KDTree | None:
+        narrow = self._is_dense_table() and self.rows.shape[1] <= TREE_COLUMNS
+        return KDTree(self.rows) if narrow else None
+
+    def _is_dense_table(self) -> bool:
+        return self.metric != "precomputed" and not issparse(self.rows)
+
+    def _groups(self, k: int, rng: np.random.Generator) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Groups of rows, each with the candidates among which to seek their neighbours."""
+        everyone = np.arange(len(self))
+        # Cells save nothing once the neighbours are more than a fortieth of the table.
+        if not self._is_dense_table() or len(self) <= max(EXACT_ROWS, 40 * k):
+            return [(everyone, everyone)]
+        # A cell with under three candidates for each place searches the whole table.
+        cells = _cells(self.rows, rng)
+        return [(members, near if len(near) > 3 * k else everyone) for members, near in cells]
+
+
+def _nearest(
+    points: Rows, distances: Distances, k: int, itself: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Indices and squared distances of the k nearest other rows, each (rows, k), in no order."""
-    indices, distances = np.empty((len(X), k), np.int32), np.empty((len(X), k), np.float32)
-
-    def search(rows: np.ndarray, candidates: np.ndarray) -> None:
-        found, distances[rows] = _nearest(X[rows], X[candidates], k, candidates.searchsorted(rows))
-        indices[rows] = candidates[found]
-
-    everyone = np.arange(len(X))
-    groups = [(everyone, everyone)]
-    if len(X) > max(EXACT_ROWS, 40 * k):
-        # A cell with too few candidates to choose from searches the whole table.
-        groups = [(rows, near if len(near) > 3 * k else everyone) for rows, near in _cells(X, rng)]
-    run(
-        [
-            partial(search, rows[first : first + JOB_ROWS], candidates)
-            for rows, candidates in groups
-            for first in range(0, len(rows), JOB_ROWS)
-        ]
-    )
-    return indices, distances
+    """Each point's k nearest rows, other than row `itself`, and their squared distances."""
+    found, squared = np.empty((points.shape[0], k), int), np.empty((points.shape[0], k))
+    for part, block, own in distances.blocks(points):
+        if itself is not None:
+            block[np.arange(len(block)), itself[part]] = np.inf
+        found[part] = np.argpartition(block, k - 1, axis=1)[:, :k]
+        squared[part] = np.take_along_axis(block, found[part], axis=1) + own
+    return found, np.maximum(squared, 0)  # rounding can take a duplicate below zero
 
 
 def _cells(X: np.ndarray, rng: np.random.Generator) -> list[tuple[np.ndarray, np.ndarray]]:
     """Split the rows by k-means. A cell's candidates are the rows that have it as a nearby cell."""
-    from sklearn.cluster import KMeans  # slow to import, and only large tables need it
+    # Slow to import, and only large tables need them.
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
 
+    # Rough cells will do: five rounds of k-means, on a fifth of the rows.
     sample = X[rng.choice(len(X), len(X) // 5, replace=False)]
     seed = int(rng.integers(2**31))
     kmeans = KMeans(len(X) // CELL_ROWS, init="random", n_init=1, max_iter=5, random_state=seed)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # duplicate rows
         centres = kmeans.fit(sample).cluster_centers_
-    nearby, distances = _nearest(X, centres, NEARBY_CELLS)
-    home = nearby[np.arange(len(X)), distances.argmin(axis=1)]
+    nearby, squared = _nearest(X, Distances(centres), NEARBY_CELLS)
+    home = nearby[np.arange(len(X)), squared.argmin(axis=1)]
+    # Turn "each row's nearby cells" round, into "each cell's nearby rows".
     starts = np.arange(0, nearby.size + 1, NEARBY_CELLS)
-    table = csr_array((np.ones(nearby.size, bool), nearby.ravel(), starts)).tocsc()
-    candidates = np.split(table.indices, table.indptr[1:-1])
+    by_cell = csr_array((np.ones(nearby.size, bool), nearby.ravel(), starts)).tocsc()
+    candidates = np.split(by_cell.indices, by_cell.indptr[1:-1])
     return [(near[home[near] == cell], near) for cell, near in enumerate(candidates)]
-
-
-def _nearest(
-    A: np.ndarray, B: np.ndarray, k: int, itself: np.ndarray | None = None
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each row of A, its k nearest rows of B, other than row `itself`."""
-    found, distances = np.empty((len(A), k), int), np.empty((len(A), k))
-    # |a - b|^2 = |a|^2 - 2 a.b + |b|^2. One matrix product gives the last two terms.
-    right = np.vstack([-2 * B.T, np.einsum("ij,ij->i", B, B)])
-    size = max(64, 200_000 // len(B))  # a block of distances should fit in the processor's cache
-    for start in range(0, len(A), size):
-        rows = slice(start, start + size)
-        block = np.pad(A[rows], ((0, 0), (0, 1)), constant_values=1) @ right
-        if itself is not None:
-            block[np.arange(len(block)), itself[rows]] = np.inf
-        found[rows] = np.argpartition(block, k - 1, axis=1)[:, :k]
-        distances[rows] = np.take_along_axis(block, found[rows], axis=1)
-    return found, np.maximum(distances + np.einsum("ij,ij->i", A, A)[:, None], 0)

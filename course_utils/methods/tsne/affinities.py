@@ -6,8 +6,8 @@ from numbers import Real
 import numpy as np
 from scipy.sparse import csr_array
 
-from course_utils.numerics.compiled import RunJobs
-from course_utils.numerics.neighbours import nearest_neighbours
+from course_utils.numerics.neighbours import Neighbours
+from course_utils.numerics.threads import RunJobs
 
 MAX_PAIRS = 60_000_000  # rows times neighbours
 
@@ -31,7 +31,7 @@ def joint_affinities(
     """The symmetric P, summing to 1. Rows beyond 3 * perplexity neighbours count as zero."""
     n = len(X)
     k = min(n - 1, int(3 * perplexity))
-    indices, distances = nearest_neighbours(X, k, rng, run)
+    indices, distances = Neighbours.among(X).of_all(k, rng, run)
     blocks = np.array_split(distances, 1 + distances.size // 100_000)
     p = np.concatenate(run([partial(conditional, block, perplexity) for block in blocks]))
     starts = np.arange(0, n * k + 1, k, dtype=np.int32)

@@ -11,8 +11,8 @@ from course_utils.loops.descent import descend
 from course_utils.methods.base import Mapper, check_choice, principal_components
 from course_utils.methods.tsne.affinities import choose_perplexity, joint_affinities
 from course_utils.methods.tsne.forces import MAX_EXACT_POINTS, Forces, by_axis
-from course_utils.numerics.compiled import workers
 from course_utils.numerics.inputs import pull_in_outliers
+from course_utils.numerics.threads import workers
 from course_utils.run import check_settings
 
 EXAGGERATION = 12

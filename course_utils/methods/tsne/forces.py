@@ -18,7 +18,8 @@ from scipy.sparse import csr_array
 from scipy.special import xlogy
 
 from course_utils.methods.tsne.grid import grid_push
-from course_utils.numerics.compiled import CORES, RunJobs, kernel
+from course_utils.numerics.compiled import kernel
+from course_utils.numerics.threads import CORES, RunJobs
 
 MAX_EXACT_POINTS = 20_000  # the most whose pairs we ever visit; 3-D has no other way
 EXACT_POINTS = 3000  # above this, a 2-D map's push comes from the grid
