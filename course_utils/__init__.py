@@ -30,7 +30,7 @@ _NAMES = {
         "view_regression",
         "view_scene",
     ],
-    "exercises": ["check", "hint", "solution"],
+    "exercises": ["check", "hint", "solution", "use", "watch", "progress"],
     "reporting": ["about"],
 }
 _HOME = {name: module for module, names in _NAMES.items() for name in names}

@@ -3,7 +3,10 @@ from course_utils import plots as plots
 from course_utils import viewer as viewer
 from course_utils.exercises import check as check
 from course_utils.exercises import hint as hint
+from course_utils.exercises import progress as progress
 from course_utils.exercises import solution as solution
+from course_utils.exercises import use as use
+from course_utils.exercises import watch as watch
 from course_utils.loops.descent import descend as descend
 from course_utils.loops.startup import load_tensorflow as load_tensorflow
 from course_utils.loops.training import train as train

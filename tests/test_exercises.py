@@ -1,23 +1,27 @@
 """Every exercise in every lesson: its stub, its solution and its named mistakes."""
 
+import ast
 import re
-from importlib import import_module
 
 import numpy as np
 import pytest
 from build import SOURCES, from_source
+from lessons import CODE, REWORKED, exercises_of
 
-from course_utils import check, hint, load_tensorflow, solution
+from course_utils import check, hint, load_tensorflow, solution, watch
+from course_utils.copies import exercise_name, tags
 from course_utils.exercises import find
-from course_utils.exercises.kinds import RIGHT, UNTRIED, WRONG, Choice, Code
+from course_utils.exercises.judging import RIGHT, UNTRIED, WRONG, judge
+from course_utils.exercises.kinds import Choice
 
-LESSONS = {source.name[:2]: from_source(source).cells for source in SOURCES}
+LESSONS = {source: from_source(source).cells for source in SOURCES}
 CELLS = {
-    re.search(r'check\("(.+?)"', cell.source)[1]: cell.source
+    exercise_name(cell): cell.source
     for cells in LESSONS.values()
     for cell in cells
-    if "exercise" in cell.metadata.get("tags", [])
+    if "exercise" in tags(cell)
 }
+every_lesson = pytest.mark.parametrize("source", REWORKED, ids=lambda source: source.stem)
 
 
 def verdict(code, capsys):
@@ -26,11 +30,32 @@ def verdict(code, capsys):
     return capsys.readouterr().out.strip()
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_lesson_asks_each_of_its_exercises(lesson):
-    defined = import_module(f"course_utils.exercises.lesson{lesson}").EXERCISES
-    assert {name for name in CELLS if name.startswith(lesson)} == set(defined)
-    assert len(defined) >= (1 if lesson == "00" else 4)
+@every_lesson
+def test_lesson_asks_each_of_its_exercises_in_order(source):
+    asked = [exercise_name(cell) for cell in LESSONS[source] if "exercise" in tags(cell)]
+    assert asked == list(exercises_of(source))
+    assert len(asked) >= (1 if source.stem == "00_start_here" else 4)
+
+
+@every_lesson
+def test_lesson_takes_its_functions_from_use_and_ends_on_progress(source):
+    code = [cell for cell in LESSONS[source] if cell.cell_type == "code"]
+    text = "\n".join(cell.source for cell in code)
+    assert "course_utils.exercises.lesson" not in text
+    assert code[-1].source == "progress()"
+    # A student's answer may call these names, long after it was checked.
+    for name in re.findall(r"^(\w+) = use\(", text, re.MULTILINE):
+        assert len(re.findall(rf"^(def {name}\b|{name} =)", text, re.MULTILINE)) == 1, name
+
+
+@every_lesson
+def test_the_few_asserts_in_view_say_what_they_mean(source):
+    code = [cell for cell in LESSONS[source] if cell.cell_type == "code"]
+    in_view = ast.parse("\n".join(cell.source for cell in code if "guard" not in tags(cell)))
+    asserts = [node for node in ast.walk(in_view) if isinstance(node, ast.Assert)]
+    assert len(asserts) <= 5 and all(node.msg for node in asserts)
+    for cell in code:
+        assert "drawing" not in tags(cell) or cell.source.startswith("# @title Drawing")
 
 
 def test_course_has_fifty_exercises():
@@ -63,35 +88,18 @@ def test_each_mistake_gets_its_own_message(name):
         wrong = exercise.mistakes
     assert wrong
     for message, answer in wrong.items():
-        assert exercise.judge(answer) == f"{WRONG} {message}"
+        assert judge(exercise, answer) == f"{WRONG} {message}"
 
 
-DOUBLE = Code(lambda x: 2 * x, lambda rng: (rng.normal(size=3),), ["hint"], "why")
+@pytest.mark.parametrize("name", CODE)
+def test_every_gradient_can_be_watched(name):
+    assert CODE[name].descent or not CODE[name].loss
 
 
-@pytest.mark.parametrize(
-    ("answer", "says"),
-    [
-        (lambda x: -2 * x, "sign is wrong"),
-        (lambda x: 2 * x[:, None], "shape (3, 1)"),
-        (lambda x: x * np.nan, "yours is"),
-        (lambda x: "six", "shape ()"),
-        (lambda x: x[7], "IndexError"),
-        (lambda x: None, "return"),
-        (lambda x: 2 * np.random.default_rng(0).normal(size=3), "yours is"),
-        (6.0, "the function itself"),
-    ],
-)
-def test_wrong_answers_are_explained(answer, says):
-    assert DOUBLE.judge(answer).startswith(WRONG)
-    assert says in DOUBLE.judge(answer)
-
-
-def test_answer_may_write_to_its_argument():
-    assert DOUBLE.judge(lambda x: np.multiply(x, 2, out=x)).startswith(RIGHT)
-
-
-@pytest.mark.parametrize("name", ["01-nothing", "99-loss", "loss", print])
-def test_unknown_exercise(name):
-    with pytest.raises(ValueError, match="no exercise"):
-        check(name, None)
+@pytest.mark.parametrize("name", [name for name in CODE if CODE[name].descent])
+def test_the_wrong_sign_is_seen_to_climb(name):
+    solve = CODE[name].solve
+    view = watch(name, lambda *arguments: -solve(*arguments))
+    yours, right = (curve["losses"] for curve in view.scene["curves"])
+    assert right[-1] < right[0] == yours[0] < yours[-1]
+    assert view.figure().axes

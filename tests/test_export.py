@@ -18,7 +18,7 @@ from editions.solutions import is_exercise, solved
 from nbformat.v4 import new_code_cell, new_output
 
 from course_utils.exercises import find
-from course_utils.exercises.kinds import RIGHT
+from course_utils.exercises.judging import RIGHT
 
 every_lesson = pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
 

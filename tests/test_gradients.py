@@ -12,7 +12,7 @@ from sklearn.manifold._t_sne import _joint_probabilities
 from sklearn.neighbors import NearestNeighbors
 
 from course_utils import MDS, TSNE, ParametricTSNE, datasets, load_tensorflow
-from course_utils.exercises.kinds import finite_differences
+from course_utils.exercises.comparing import finite_differences
 from course_utils.methods.mds import stress
 from course_utils.methods.parametric import sample_pairs
 from course_utils.methods.tsne.affinities import conditional, joint_affinities

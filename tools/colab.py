@@ -14,6 +14,7 @@ import nbformat
 PYPROJECT = Path(__file__).resolve().parent.parent / "pyproject.toml"
 REPOSITORY = tomllib.loads(PYPROJECT.read_text("utf-8"))["tool"]["down-to-two"]["repository"]
 COLAB = "https://colab.research.google.com"
+COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # for Colab; for JupyterLab
 
 SETUP = """\
 # @title Set-up: run this first. It only has work to do in Colab.
@@ -45,8 +46,7 @@ for upload in filter(zipfile.is_zipfile, map(io.BytesIO, files.upload().values()
 
 def collapsed_cell(source: str) -> nbformat.NotebookNode:
     """A code cell that shows only its first line, in Colab and in JupyterLab."""
-    metadata = {"cellView": "form", "jupyter": {"source_hidden": True}}
-    return nbformat.v4.new_code_cell(source, metadata=metadata)
+    return nbformat.v4.new_code_cell(source, metadata=COLLAPSED)
 
 
 def setup_cell(repository: str = REPOSITORY) -> nbformat.NotebookNode:

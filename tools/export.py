@@ -11,7 +11,7 @@ import argparse
 from pathlib import Path
 
 import nbformat
-from build import SOURCES, from_source
+from build import SOURCES, from_source, source_numbered
 from colab import badge
 from editions.handout import embed_package
 from editions.output import staged
@@ -20,12 +20,14 @@ from editions.slides import prepare_slides, write_slides
 from editions.solutions import fill_in
 from editions.web import run_for_page
 
+from course_utils.copies import without
+
 EDITIONS = ["colab", "solutions", "colab+solutions", "slides", "site"]
 
 
 def lesson(source: Path) -> nbformat.NotebookNode:
-    """A lesson without its Open in Colab badge, which would lead away from the edition."""
-    notebook = from_source(source)
+    """A lesson without the course's own tests, or the badge that would lead away to Colab."""
+    notebook = without(from_source(source), ["guard"])
     notebook.cells[1].source = notebook.cells[1].source.removesuffix(badge(source.stem))
     return notebook
 
@@ -35,16 +37,17 @@ def write_edition(edition: str, lessons: dict[str, nbformat.NotebookNode], folde
         decks = folder / "slides" if edition == "site" else folder
         prepare_slides(decks)  # first, so that trouble with npm shows at once
         run_for_page(lessons)
-        write_slides(lessons, decks)
+        write_slides({name: without(notebook) for name, notebook in lessons.items()}, decks)
         if edition == "site":
             write_site(lessons, folder)
         return
-    for name, notebook in lessons.items():
+    for name, with_answers in lessons.items():
+        notebook = without(with_answers)
         if "solutions" in edition:
             fill_in(notebook)
             name += "_solutions"
         if "colab" in edition:
-            embed_package(notebook, name[:2])
+            embed_package(notebook, name.partition("_")[0])
         nbformat.write(notebook, folder / f"{name}.ipynb")
 
 
@@ -54,12 +57,9 @@ def main(argv: list[str] | None = None) -> None:
     )
     parser.add_argument("edition", metavar="EDITION", choices=EDITIONS)
     parser.add_argument("out", metavar="OUT", type=Path, help="a folder; git ignores build/")
-    numbers = [int(source.name[:2]) for source in SOURCES]
-    parser.add_argument(
-        "--lessons", metavar="N", nargs="+", type=int, choices=numbers, default=numbers
-    )
+    parser.add_argument("--lessons", metavar="N", nargs="+", type=source_numbered, default=SOURCES)
     arguments = parser.parse_args(argv)
-    sources = [source for source in SOURCES if int(source.name[:2]) in arguments.lessons]
+    sources = [source for source in SOURCES if source in arguments.lessons]
     lessons = {source.stem: lesson(source) for source in sources}
     try:
         with staged(arguments.out) as folder:

@@ -1,29 +1,72 @@
 """Self-checking exercises. One named "05-gradient" lives in lesson05.py, beside its solution."""
 
+import re
+from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from course_utils.exercises.kinds import Exercise
+from course_utils.exercises.judging import RIGHT, UNTRIED, judge
+from course_utils.exercises.kinds import Code, Exercise
+from course_utils.exercises.using import Slot
 
+if TYPE_CHECKING:
+    from course_utils.viewer import View
 
-def find(name: str) -> Exercise:
-    """The exercise with this name."""
-    lesson = str(name)[:2]
-    module = f"{__name__}.lesson{lesson}"
-    if not (lesson.isdigit() and find_spec(module)):
-        raise ValueError(
-            f'There is no exercise {name!r}. A name comes first: check("01-loss", ...).'
-        )
-    exercises = import_module(module).EXERCISES
-    if name not in exercises:
-        raise ValueError(f"There is no exercise {name!r}. This lesson has: {', '.join(exercises)}.")
-    return exercises[name]
+_outcomes: dict[str, str] = {}  # exercise -> "right", "wrong" or "untried", the latest last
+_slots: dict[str, Slot] = {}
 
 
-def check(name: str, answer: Any) -> None:
+def check(name: str, answer: Any = ...) -> None:
     """Say whether an answer is untried, wrong or right. It never stops the notebook."""
-    print(find(name).judge(answer))
+    try:
+        exercise = find(name)
+    except ValueError as error:
+        print(error)
+        return
+    slot = _slot(name) if isinstance(exercise, Code) else None
+    was_running = slot is not None and slot.answer is not None
+    if slot:
+        slot.fill(None)  # an earlier answer must not help this one to pass
+
+    verdict = judge(exercise, answer)
+    print(verdict)
+    passed = verdict.startswith(RIGHT)
+    _outcomes.pop(name, None)
+    _outcomes[name] = "right" if passed else "untried" if verdict.startswith(UNTRIED) else "wrong"
+
+    if slot is None:
+        return
+    if passed:
+        slot.fill(answer)
+    if slot.in_use and passed:
+        print("The lesson now runs on this function. Run the cells below again to see it.")
+    elif slot.in_use and was_running:
+        print("The lesson is back on the course's function.")
+    if _outcomes[name] == "wrong" and slot.exercise.descent:
+        print(f'To see where it leads, run watch("{name}", {slot.exercise.stub}) in a new cell.')
+
+
+def use(name: str) -> Callable[..., Any]:
+    """The student's function once it has passed its check, and the course's until then."""
+    slot = _slot(name)
+    slot.in_use = True
+    if slot.answer is None:
+        print(f"Running on the course's answer until your {slot.exercise.stub} passes its check.")
+    else:
+        print(f"Running on your {slot.exercise.stub}.")
+    return slot.as_function()
+
+
+def watch(name: str, answer: Callable) -> "View | None":
+    """Play the descent that a loss or gradient gives, right or wrong, beside the right one."""
+    from course_utils.exercises.watching import compare_descents  # the viewer is slow to import
+
+    exercise = find(name)
+    if not isinstance(exercise, Code) or exercise.descent is None:
+        print(f"Only a loss or a gradient has a descent to watch, and {name} is neither.")
+        return None
+    return compare_descents(exercise, exercise.descent(), answer)
 
 
 def hint(name: str, number: int = 1) -> None:
@@ -38,3 +81,41 @@ def solution(name: str) -> None:
     """Show the answer, and why it is the answer."""
     exercise = find(name)
     print(f"{exercise.source()}\n\n{exercise.explanation}")
+
+
+def progress() -> None:
+    """List the exercises of the lesson last checked: right, wrong and untried."""
+    if not _outcomes:
+        print("No exercise has been checked since this notebook started. Run the cells above.")
+        return
+    names = list(_lesson_of(list(_outcomes)[-1]))
+    outcomes = {name: _outcomes.get(name, "untried") for name in names}
+    print(f"{list(outcomes.values()).count('right')} of {len(names)} right.")
+    for kind in ("right", "wrong", "untried"):
+        if found := [name for name in names if outcomes[name] == kind]:
+            print(f"  {kind}: {', '.join(found)}")
+
+
+def find(name: str) -> Exercise:
+    """The exercise with this name."""
+    exercises = _lesson_of(name)
+    if name not in exercises:
+        raise ValueError(f"There is no exercise {name!r}. This lesson has: {', '.join(exercises)}.")
+    return exercises[name]
+
+
+def _lesson_of(name: str) -> dict[str, Exercise]:
+    """All the exercises of the lesson that this name begins with."""
+    number = re.match(r"\d\d[a-z]?", name) if isinstance(name, str) else None
+    if not (number and find_spec(module := f"{__name__}.lesson{number[0]}")):
+        raise ValueError(
+            f'There is no exercise {name!r}. A name comes first: check("01-loss", ...).'
+        )
+    return import_module(module).EXERCISES
+
+
+def _slot(name: str) -> Slot:
+    exercise = find(name)
+    if not isinstance(exercise, Code):
+        raise ValueError(f"{name} is a question with a letter for an answer, not a function.")
+    return _slots.setdefault(name, Slot(exercise))

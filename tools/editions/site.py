@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 from build import ROOT
 
+from course_utils.copies import tags
 from editions.solutions import is_exercise
 from editions.web import MATHJAX, write_scripts
 
@@ -50,6 +51,10 @@ def page(name: str, lesson: nbformat.NotebookNode) -> nbformat.NotebookNode:
     lesson.cells[0].source += f'\n\n<a href="../slides/{name}.html">This lesson as slides</a>'
     for cell in filter(is_exercise, lesson.cells):
         cell.outputs = []  # it asks the reader to run the cell, which a page cannot do
+    for cell in lesson.cells:
+        if "drawing" in tags(cell):
+            cell.source = cell.source.replace("# @title ", "# ", 1)
+            cell.metadata.tags.append("hide-input")
     return lesson
 
 

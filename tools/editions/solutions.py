@@ -6,11 +6,12 @@ import textwrap
 
 from nbformat import NotebookNode
 
+from course_utils.copies import tags
 from course_utils.exercises import find
 
 
 def is_exercise(cell: NotebookNode) -> bool:
-    return "exercise" in cell.metadata.get("tags", [])
+    return "exercise" in tags(cell)
 
 
 def solved(source: str) -> str:
