@@ -26,7 +26,7 @@ def without(notebook: NotebookNode, unwanted: Collection[str] = NOT_FOR_COPIES) 
 
 def exercise_name(cell: NotebookNode) -> str | None:
     """The exercise that a cell checks. It goes by the code, since editors can lose tags."""
-    found = re.search(r"""^check\(\s*["']([^"']+)""", cell.source, re.MULTILINE)
+    found = re.search(r"""\bcheck\(\s*["'](\d\d[^"']+)""", cell.source)
     return found[1] if found and cell.cell_type == "code" else None
 
 
@@ -70,32 +70,44 @@ def updated(old: NotebookNode, lesson: NotebookNode) -> NotebookNode:
     asked = {exercise_name(cell) for cell in notebook.cells} - {None}
     carried: dict[str | None, list[NotebookNode]] = {}
     waiting = []
-    for cell in copy.deepcopy(old.cells):
-        name = exercise_name(cell)
-        if name or _was_added(cell):
-            waiting.append(cell)
-        if name in asked:
+    for cell, is_theirs in zip(old.cells, _students_own(old), strict=True):
+        if is_theirs:
+            waiting.append(_for_carrying(cell))
+        if (name := exercise_name(cell)) in asked:
             carried.setdefault(name, []).extend(waiting)
             waiting = []
 
-    cells: list[NotebookNode] = []
+    cells = []
     for cell in notebook.cells:
-        name = exercise_name(cell)
-        theirs = [old for old in carried.get(name, []) if _was_added(old) or _is_attempted(old)]
-        # Their own version of the exercise's cell takes its place. An untouched stub does not.
-        has_stub = any(exercise_name(old) == name and _stubs(old) for old in theirs)
-        cells += theirs if has_stub else [*theirs, cell]
-    notebook.cells = cells + [cell for cell in waiting if _was_added(cell) or _is_attempted(cell)]
+        theirs = carried.get(exercise_name(cell), [])
+        cells += theirs
+        if not any(map(exercise_name, theirs)):  # their attempt takes the place of the stub
+            cells.append(cell)
+    notebook.cells = cells + waiting
     for number, cell in enumerate(notebook.cells):
-        cell.id = f"{'added' if _was_added(cell) else 'cell'}-{number}"
-        if cell.cell_type == "code" and not exercise_name(cell):
-            cell.outputs, cell.execution_count = [], None
+        cell.setdefault("id", f"mine-{number}")
     return notebook
 
 
-def _was_added(cell: NotebookNode) -> bool:
-    """The build numbers the course's cells. An editor gives a new cell a random name."""
-    return not re.fullmatch(r"cell-\d+", cell.get("id", ""))
+def _students_own(notebook: NotebookNode) -> list[bool]:
+    """For each cell: did the student add it, or write an answer in it?"""
+    # The build numbers the course's cells. An editor gives a new cell a random name, and some
+    # editors rename them all.
+    numbered = [bool(re.fullmatch(r"cell-\d+", cell.get("id", ""))) for cell in notebook.cells]
+    return [
+        (any(numbered) and not is_numbered) or _is_attempted(cell)
+        for cell, is_numbered in zip(notebook.cells, numbered, strict=True)
+    ]
+
+
+def _for_carrying(cell: NotebookNode) -> NotebookNode:
+    """The cell without its old name. Of its output only printed text, the verdict, is kept."""
+    cell = copy.deepcopy(cell)
+    cell.pop("id", None)
+    if cell.cell_type == "code":
+        cell.outputs = [output for output in cell.outputs if output.output_type == "stream"]
+        cell.execution_count = None
+    return cell
 
 
 def _verdict(cell: NotebookNode) -> str | None:
@@ -104,23 +116,24 @@ def _verdict(cell: NotebookNode) -> str | None:
     return verdicts[-1] if verdicts else None
 
 
-def _stubs(cell: NotebookNode) -> list[str]:
-    return re.findall(r"^(?:def )?(my_\w+)", cell.source, re.MULTILINE)
-
-
 def _is_answered(cell: NotebookNode) -> bool:
     """Is this an exercise whose `...` has gone?"""
-    gap = re.search(r"(return|=)\s*\.\.\.", cell.source)
-    return bool(exercise_name(cell)) and not gap
+    is_exercise = exercise_name(cell) or re.search(
+        r"^(def my_|my_answer)", cell.source, re.MULTILINE
+    )
+    has_gap = re.search(r"^[^#\n]*(return|=|,)\s*\.\.\.", cell.source, re.MULTILINE)
+    return cell.cell_type == "code" and bool(is_exercise) and not has_gap
 
 
 def _is_attempted(cell: NotebookNode) -> bool:
     """Does an exercise's cell hold more than its stub? Half an answer is worth keeping too."""
+    if _is_answered(cell):
+        return True
+    if not exercise_name(cell):
+        return False
     try:
-        tree = ast.parse(cell.source)
+        nodes = list(ast.walk(ast.parse(cell.source)))
     except SyntaxError:
         return True
-    sums = (ast.BinOp, ast.For, ast.While, ast.Subscript)
-    calls = sum(isinstance(node, ast.Call) for node in ast.walk(tree))
-    has_code = calls > 1 or any(isinstance(node, sums) for node in ast.walk(tree))
-    return has_code or _is_answered(cell)
+    working = [node for node in nodes if isinstance(node, ast.Call | ast.BinOp | ast.While)]
+    return len(working) > 1  # one call is the check

@@ -1,12 +1,21 @@
 """down-to-two, on a small course of its own. test_install.py runs it on the real one."""
 
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import nbformat
 import pytest
+from build import ROOT, execute
+from editions.solutions import is_exercise, solved
 from jupyter_core.paths import jupyter_data_dir
 from nbformat.sign import NotebookNotary
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from course_utils import cli
+from course_utils.copies import STAMP, exercise_name, tags
+from course_utils.exercises import find
 
 
 def publish(path, text="# Lesson é", printed="1"):
@@ -116,3 +125,167 @@ def test_a_file_in_place_of_the_folder_is_an_error(course, tmp_path, capsys):
         cli.main(["notes", "--copy-only"])
     assert "Name a folder" in capsys.readouterr().err
     assert (tmp_path / "notes").read_text() == "mine"
+
+
+@pytest.mark.parametrize("port", ["99999", "0", "-1", "http"])
+def test_a_port_out_of_range_is_refused_before_anything_is_copied(course, port, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        cli.main(["--port", port])
+    assert "from 1 to 65535" in capsys.readouterr().err and not Path("my-lessons").exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows refuses links to ordinary users")
+def test_a_loop_of_links_is_an_error(course, capsys):
+    Path("loop").symlink_to("loop")
+    with pytest.raises(SystemExit, match="2"):
+        cli.main(["loop", "--copy-only"])
+    assert "Name a folder" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("place", [".", "figures"])
+def test_from_inside_the_folder_it_means_that_folder(mine, place, monkeypatch, capsys):
+    (mine / place).mkdir(exist_ok=True)
+    monkeypatch.chdir(mine / place)
+    cli.main(["--copy-only"])
+    assert f"in {mine}: 0 added" in capsys.readouterr().out and not Path("my-lessons").exists()
+
+
+@pytest.fixture
+def released(tmp_path, monkeypatch):
+    """Copies as the command of commit 8f21aef made them, in my-lessons."""
+    old = tmp_path / "old"
+    old.mkdir()
+    archive = subprocess.check_output(["git", "archive", "8f21aef"], cwd=ROOT)
+    subprocess.run(["tar", "x"], input=archive, cwd=old, check=True)
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+    monkeypatch.chdir(tmp_path)
+    command = [sys.executable, "-c", "from course_utils.cli import main; main(['--copy-only'])"]
+    subprocess.run(command, env=os.environ | {"PYTHONPATH": str(old)}, check=True)
+    return tmp_path / "my-lessons"
+
+
+def edit(file, change):
+    notebook = nbformat.read(file, 4)
+    change(notebook.cells, {exercise_name(cell): cell for cell in notebook.cells})
+    nbformat.write(notebook, file)
+
+
+def solve_all(cells, _):
+    for cell in filter(is_exercise, cells):
+        cell.source = solved(cell.source)
+
+
+def half_way(cells, exercises):
+    """Lesson 01: one right with a helper, one wrong, one broken, one half done, and a note."""
+    loss, secant = exercises["01-loss"], exercises["01-secant"]
+    loss.source = loss.source.replace("...", "half(np.mean((y_hat - y) ** 2))")
+    loss.outputs = [new_output("stream", text="Correct. The loss is zero only if\n")]
+    cells.insert(cells.index(loss), new_code_cell("def half(a):\n    return a / 2"))
+    secant.source = secant.source.replace("...", "f(w)")
+    secant.outputs = [new_output("stream", text="Not yet. With\n")]
+    gradient, walk = exercises["01-gradient"], exercises["01-walk"]
+    gradient.source = gradient.source.replace("return", "error = w * x + b - y\n    return")
+    walk.source = walk.source.replace("return ...", "while w\n    return ...")
+    exercises["01-diagnose"].source = 'my_answer = "c"\ncheck("01-diagnose", my_answer)'
+    cells.append(new_markdown_cell("Ask about é"))
+
+
+@pytest.mark.slow
+def test_it_says_how_far_each_lesson_has_got_and_opens_the_latest(released, monkeypatch, capsys):
+    opened = []
+    monkeypatch.setattr(cli, "open_lab", lambda lesson, *_, **__: opened.append(lesson.name))
+    cli.main([])
+    edit(released / "04_pca.ipynb", solve_all)
+    edit(released / "01_linear_regression.ipynb", half_way)
+    os.utime(released / "04_pca.ipynb", (1e9, 1e9))
+    (released / "07_tsne_digits.ipynb").touch()  # looked at and saved, but not begun
+    capsys.readouterr()
+    cli.main([])
+    assert capsys.readouterr().out.splitlines()[-2:] == [
+        "  01_linear_regression: 1 of 7 exercises right, and 1 written but not checked "
+        "(last worked on)",
+        "  04_pca: 0 of 6 exercises right, and 6 written but not checked",
+    ]
+    cli.main(["--update"])
+    assert opened == ["00_start_here.ipynb", *["01_linear_regression.ipynb"] * 2]
+
+
+def sources(file):
+    return [cell.source for cell in nbformat.read(file, 4).cells]
+
+
+@pytest.mark.slow
+def test_an_update_carries_the_students_cells_and_keeps_every_old_file(released, capsys):
+    file = released / "01_linear_regression.ipynb"
+    untouched = sources(file)
+    edit(file, half_way)
+    theirs = [source for source in sources(file) if source not in untouched]
+    (released / "04_pca.old-1.ipynb").write_text("an earlier one")
+    before = snapshot(released)
+    cli.main(["--update", "--copy-only"])
+    after = snapshot(released)
+    assert set(before.values()) <= set(after.values())
+    assert after["01_linear_regression.old-1.ipynb"] == before[file.name]
+
+    cli.main(["fresh", "--copy-only"])
+    for fresh in Path("fresh").iterdir():
+        assert fresh.name == file.name or sources(fresh) == sources(released / fresh.name)
+    notebook = nbformat.read(file, 4)
+    nbformat.validate(notebook)
+    assert NotebookNotary(data_dir=jupyter_data_dir()).check_signature(notebook)
+    assert not any(tags(cell) & {"guard", "answer"} for cell in notebook.cells)
+    lesson = sources(Path("fresh", file.name))
+    assert [source for source in sources(file) if source not in lesson] == theirs
+    assert len(notebook.cells) == len(lesson) + 2
+
+    cli.main(["--update", "--copy-only"])
+    assert snapshot(released) == after
+
+
+@pytest.mark.slow
+def test_a_second_update_carries_them_again(released):
+    file = released / "01_linear_regression.ipynb"
+    edit(file, half_way)
+    cli.main(["--update", "--copy-only"])
+    notebook, once = nbformat.read(file, 4), sources(file)
+    notebook.metadata[STAMP] = "older"
+    nbformat.write(notebook, file)
+    cli.main(["--update", "--copy-only"])
+    assert sources(file) == once and file.with_suffix(".old-2.ipynb").exists()
+
+
+@pytest.mark.slow
+def test_a_failed_update_leaves_the_copy_as_it_was(released, monkeypatch):
+    def full_disk(notebook, stream):
+        stream.write("{")
+        raise OSError(28, "No space left on device")
+
+    before = snapshot(released)
+    monkeypatch.setattr(nbformat, "write", full_disk)
+    with pytest.raises(SystemExit, match="2"):
+        cli.main(["--update", "--copy-only"])
+    assert snapshot(released) == before
+
+
+@pytest.mark.slow
+def test_every_released_answer_is_carried_to_its_exercise(released):
+    answers = {}
+    for file in released.iterdir():
+        edit(file, solve_all)
+        answers[file] = {cell.source for cell in nbformat.read(file, 4).cells if is_exercise(cell)}
+    cli.main(["--update", "--copy-only"])
+    for file, written in answers.items():
+        cells = [cell for cell in nbformat.read(file, 4).cells if is_exercise(cell)]
+        names = [exercise_name(cell) for cell in cells]
+        assert written <= {cell.source for cell in cells}
+        assert len(names) == len(set(names)) and all(map(find, names))
+
+
+@pytest.mark.slow
+def test_an_updated_copy_runs_on_the_answers_that_were_carried(released, tmp_path):
+    file = released / "01_linear_regression.ipynb"
+    edit(file, solve_all)
+    cli.main(["--update", "--copy-only"])
+    cells = execute(nbformat.read(file, 4), tmp_path).cells
+    printed = "".join(out.get("text", "") for cell in cells for out in cell.get("outputs", []))
+    assert printed.count("Correct.") == 7 and "Running on your my_gradient." in printed
