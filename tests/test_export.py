@@ -10,15 +10,15 @@ import zipfile
 import export
 import nbformat
 import pytest
-from build import ROOT, SOURCES, from_source, notebook_path
+from build import ROOT, SOURCES, from_source, notebook_path, source_numbered
 from controls import MOVE_CONTROLS
 from editions.handout import data_used
 from editions.output import staged
 from editions.solutions import is_exercise, solved
+from lessons import exercises_of
 from nbformat.v4 import new_code_cell, new_output
 
-from course_utils.exercises import find
-from course_utils.exercises.judging import RIGHT
+from course_utils.copies import tags, without
 
 every_lesson = pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
 
@@ -88,11 +88,11 @@ def test_the_data_that_code_uses(code, files):
 
 def test_a_lesson_carries_only_its_own_data(edition):
     def data(number):
-        names = carried(edition("colab", SOURCES[number]))
+        names = carried(edition("colab", source_numbered(number)))
         return {os.path.basename(name) for name in names if "/data/" in name}
 
-    assert data(1) == set()
-    assert {"penguins.csv", "words.npz", "README.md"} <= data(11)
+    assert data("01") == set()
+    assert {"penguins.csv", "words.npz", "README.md"} <= data("11")
 
 
 def test_an_exercise_cell_without_a_stub_is_an_error():
@@ -104,7 +104,8 @@ def test_an_exercise_cell_without_a_stub_is_an_error():
 def test_editions_change_only_the_set_up_and_the_exercises(edition, source):
     notebooks = [edition(name, source) for name in ("colab", "solutions", "colab+solutions")]
     colab, solutions, both = ([cell.source for cell in n.cells] for n in notebooks)
-    lesson = from_source(source).cells
+    lesson = without(from_source(source)).cells
+    assert not any(tags(cell) & {"guard", "answer"} for n in notebooks for cell in n.cells)
     assert both == colab[:1] + solutions[1:] and solutions[0] == lesson[0].source
     assert colab[2:] == [cell.source for cell in lesson[2:]]
     changed = [new != old for new, old in zip(solutions, colab, strict=True)]
@@ -118,20 +119,20 @@ def test_editions_change_only_the_set_up_and_the_exercises(edition, source):
 def test_the_colab_edition_and_its_solutions_on_colabs_versions(
     edition, source, colab_python, tmp_path
 ):
-    """One pass does it all: the lesson with its committed outputs, each exercise followed by
-    its solution with the verdict it must get, and at the end every control."""
-    notebook, cells = edition("colab", source), []
-    answers = edition("colab+solutions", source).cells
-    committed = nbformat.read(notebook_path(source), 4).cells
-    for cell, answer, ran in zip(notebook.cells, answers, committed, strict=True):
-        cells.append(cell)
-        if cell.cell_type == "code":
-            cell.outputs, cell.execution_count = ran.outputs, ran.execution_count
-        if is_exercise(cell):
-            explanation = find(re.search(r'check\(\s*"(.+?)"', cell.source)[1]).explanation
-            verdict = new_output("stream", text=f"{RIGHT} {explanation}\n")
-            cells.append(new_code_cell(answer.source, outputs=[verdict], execution_count=1))
-    notebook.cells = [*cells, new_code_cell(MOVE_CONTROLS)]
+    """One pass does it all: the hand-out's set-up cell, the lesson with its guards and committed
+    outputs, then every solution, which must be right, and at the end every control."""
+    notebook = nbformat.read(notebook_path(source), 4)
+    notebook.cells[0].source = edition("colab", source).cells[0].source
+    solutions = list(filter(is_exercise, edition("colab+solutions", source).cells))
+    names = list(exercises_of(source))
+    all_right = f"{len(names)} of {len(names)} right.\n  right: {', '.join(names)}\n"
+    notebook.cells += [new_code_cell(cell.source) for cell in solutions]
+    notebook.cells += [
+        new_code_cell(
+            "progress()", outputs=[new_output("stream", text=all_right)], execution_count=1
+        ),
+        new_code_cell(MOVE_CONTROLS),
+    ]
     nbformat.write(notebook, tmp_path / "lesson.ipynb")
     nbval = ["--nbval", "--nbval-current-env", f"--nbval-sanitize-with={ROOT}/tests/nbval.cfg"]
     result = subprocess.run(

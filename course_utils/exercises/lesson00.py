@@ -12,7 +12,7 @@ def ink(image: np.ndarray) -> float:
 EXERCISES: dict[str, Exercise] = {
     "00-ink": Code(
         ink,
-        lambda rng: (rng.integers(0, 17, size=(8, 8)),),
+        lambda rng: (rng.integers(0, 17, size=rng.integers(2, 9, size=2)),),
         hints=[
             "NumPy has a function that adds up every number in an array.",
             "np.sum(np.array([[1, 2], [3, 4]])) is 10. Do the same to image, and return it.",

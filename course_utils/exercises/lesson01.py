@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from course_utils.exercises.kinds import Choice, Code, Exercise
+from course_utils.datasets import house_prices
+from course_utils.exercises.kinds import Choice, Code, Descent, Exercise
 
 
 def loss(y_hat: np.ndarray, y: np.ndarray) -> float:
@@ -32,6 +33,10 @@ def original_units(position: np.ndarray, mean: float, deviation: float) -> np.nd
     return np.array([w / deviation, b - w * mean / deviation])
 
 
+def largest_rate(x: np.ndarray) -> float:
+    return 2 / np.mean(x**2)
+
+
 def walk(derivative: Callable, w: float, alpha: float, flat: float) -> float:
     while abs(derivative(w)) >= flat:
         w = w - alpha * derivative(w)
@@ -39,29 +44,52 @@ def walk(derivative: Callable, w: float, alpha: float, flat: float) -> float:
 
 
 def _houses(rng: np.random.Generator) -> tuple:
-    return rng.normal(size=2).round(2), rng.uniform(1, 9, 5).round(1), rng.uniform(1, 9, 5).round(1)
+    x, y = rng.uniform(-3, 9, (2, rng.integers(2, 9))).round(1)
+    return rng.normal(size=2).round(2), x, y
 
 
-class _BowlSlope:
-    """The derivative of a bowl. It breaks out of a student's endless loop."""
+def _curve(rng: np.random.Generator) -> tuple:
+    a, b = rng.integers(1, 6, size=2)
 
-    def __init__(self, bottom: float) -> None:
-        self.bottom, self.calls = bottom, 0
+    def f(w: float) -> float:
+        return a * w**3 - b * w
 
-    def __call__(self, w: float) -> float:
-        self.calls += 1
-        if self.calls > 1000:
-            raise RuntimeError("the loop does not end. Does each step change w, and go downhill?")
-        return w - self.bottom
-
-    def __str__(self) -> str:
-        return f"w {-self.bottom:+.1f}"
+    f.__doc__ = f"the function {a} * w**3 - {b} * w"
+    return f, round(rng.uniform(-3, 3), 1), round(rng.choice([-1, 1]) * rng.uniform(0.1, 0.9), 2)
 
 
-def _bowl(rng: np.random.Generator) -> tuple:
+def _bowl(bottom: float, steepness: float) -> Callable:
+    def derivative(w: float) -> float:
+        return steepness * (w - bottom)
+
+    derivative.__doc__ = f"the function {steepness:g} * (w {-bottom:+g})"
+    return derivative
+
+
+def _walk(rng: np.random.Generator) -> tuple:
     """The bottom lies on either side of the start, so that abs() is needed."""
-    bottom, start = rng.choice([-1, 1]) * rng.uniform(2, 5), rng.uniform(-1, 1)
-    return _BowlSlope(round(bottom, 1)), round(start, 1), 0.3, 0.1
+    bowl = _bowl(round(rng.choice([-1, 1]) * rng.uniform(2, 5), 1), rng.choice([1, 1.5, 2]))
+    start, alpha, flat = rng.uniform([-1, 0.1, 0.02], [1, 0.45, 0.3]).round(2)
+    return bowl, start, alpha, flat
+
+
+def _one_step_more(derivative: Callable, w: float, alpha: float, flat: float) -> float:
+    w = walk(derivative, w, alpha, flat)
+    return w - alpha * derivative(w)
+
+
+def _descent(is_loss: bool) -> Descent:
+    x, y = house_prices()
+    x = standardise(x)
+
+    def height(function: Callable, position: np.ndarray) -> float:
+        return function(position[0] * x + position[1], y)
+
+    if is_loss:
+        return Descent(np.zeros(2), 0.1, 40, height)
+    return Descent(
+        np.zeros(2), 0.1, 40, lambda answer, at: answer(at, x, y), lambda at: height(loss, at)
+    )
 
 
 EXERCISES: dict[str, Exercise] = {
@@ -93,15 +121,12 @@ EXERCISES: dict[str, Exercise] = {
                 len(y) ** 2 * loss(y_hat, y)
             ),
         },
+        edges={"Here there is only one house.": (np.array([3.0]), np.array([1.0]))},
+        descent=lambda: _descent(is_loss=True),
     ),
     "01-secant": Code(
         secant_slope,
-        lambda rng: (
-            # Unlike a lambda, this prints as a formula when the check shows its inputs.
-            np.polynomial.Polynomial(rng.integers(1, 6, size=3), symbol="w"),
-            round(rng.uniform(1, 3), 1),
-            round(rng.uniform(0.2, 0.8), 1),
-        ),
+        _curve,
         hints=[
             "f is a function, so f(w) is the height of the curve at w.",
             "The rise is f(w + h) - f(w). The distance across is h.",
@@ -152,10 +177,12 @@ EXERCISES: dict[str, Exercise] = {
                 p, x, y
             )[[1, 1]],
         },
+        edges={"Here there is one house.": (np.array([1.0, 2]), np.array([3.0]), np.array([4.0]))},
+        descent=lambda: _descent(is_loss=False),
     ),
     "01-standardise": Code(
         standardise,
-        lambda rng: (rng.uniform(20, 200, 5).round(),),
+        lambda rng: (rng.uniform(-20, 200, rng.integers(3, 9)).round(),),
         hints=[
             "Find the mean first. The standard deviation is built from x minus that mean.",
             "The standard deviation is np.sqrt(np.mean((x - mean) ** 2)), or np.std(x) for short.",
@@ -171,11 +198,13 @@ EXERCISES: dict[str, Exercise] = {
             "Only the mean was divided. Put brackets round x - mean.": lambda x: (
                 x - x.mean() / x.std()
             ),
+            "Divide the sum of squares by n, not n - 1.": lambda x: (x - x.mean()) / x.std(ddof=1),
         },
+        edges={"Here the numbers are all tiny.": (np.array([0.0001, 0.0002, 0.0006]),)},
     ),
     "01-units": Code(
         original_units,
-        lambda rng: (rng.uniform(2, 9, 2).round(1), *rng.uniform(2, 9, 2).round(1)),
+        lambda rng: (rng.uniform(-9, 9, 2).round(1), *rng.uniform([-9, 0.1], [9, 4]).round(1)),
         hints=[
             "Multiply out w * (x - mean) / deviation + b on paper. Which part multiplies x?",
             "x is multiplied by w / deviation. Everything that is left over is the new bias.",
@@ -199,6 +228,32 @@ EXERCISES: dict[str, Exercise] = {
             ),
         },
     ),
+    "01-limit": Code(
+        largest_rate,
+        lambda rng: _houses(rng)[1:2],
+        hints=[
+            "The slope is mean((w * x - y) * x), which is w * mean(x**2) - mean(x * y). It is zero "
+            "at the best w. So what is it at a distance `gap` from there?",
+            "It is mean(x**2) * gap, so a step multiplies the gap by 1 - alpha * mean(x**2). "
+            "The gap keeps its size when that factor is -1.",
+        ],
+        explanation=(
+            "A step multiplies the gap by 1 - alpha * mean(x**2), which passes -1 at this rate. "
+            "The prices play no part. Areas ten times as large need a rate a hundred times smaller."
+        ),
+        mistakes={
+            "That rate lands on the bottom in one step. A larger one can overshoot and still "
+            "converge.": lambda x: 1 / np.mean(x**2),
+            "Square each area first, and take the mean afterwards.": lambda x: 2 / np.mean(x) ** 2,
+            "The area enters the slope twice: once in the error, and once beside it.": lambda x: (
+                2 / np.mean(x)
+            ),
+            "With no bias, it is the areas' size that counts, and not their spread.": lambda x: (
+                2 / np.var(x)
+            ),
+            "The slope is a mean over the houses, not a sum.": lambda x: 2 / np.sum(x**2),
+        },
+    ),
     "01-diagnose": Choice(
         "c",
         {
@@ -217,7 +272,7 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "01-walk": Code(
         walk,
-        _bowl,
+        _walk,
         hints=[
             "Use a while loop whose condition is that the ground is still steep.",
             "While abs(derivative(w)) >= flat, replace w by w - alpha * derivative(w).",
@@ -234,9 +289,18 @@ EXERCISES: dict[str, Exercise] = {
             "A negative slope can be steep too. Compare abs(derivative(w)) with flat.": (
                 lambda slope, w, alpha, flat: walk(slope, w, alpha, flat) if slope(w) > 0 else w
             ),
-            "One step too many. Test the slope before you step.": lambda slope, w, alpha, flat: (
-                walk(slope, w, alpha, flat * (1 - alpha))
+            "One step too many. Test the slope before you step.": _one_step_more,
+        },
+        edges={
+            "Here the ground is flat at the start, so no step is needed.": (
+                _bowl(2, 1),
+                2.1,
+                0.5,
+                1,
             ),
+            "Here a slope is exactly flat, which is not below it.": (_bowl(0, 1), 4.0, 0.5, 1.0),
+            "Here each step jumps over the bottom.": (_bowl(1, 1), 3.0, 1.5, 0.1),
+            "Here the walk takes thousands of steps.": (_bowl(5, 1), 0.0, 0.001, 0.1),
         },
     ),
 }

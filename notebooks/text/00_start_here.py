@@ -3,7 +3,7 @@
 #
 # **How do you draw data that has 64 dimensions, on a page that has two?**
 #
-# In five minutes you will see where the course is going, try its controls, and check that
+# In about fifteen minutes you will see where the course is going, try its controls, and check that
 # everything is installed. You need some Python and school algebra, and nothing more.
 
 # %% [markdown]
@@ -12,30 +12,39 @@
 # top, and go in order, because each cell uses what the earlier ones made. If things get muddled,
 # choose *Restart Kernel and Run All Cells* in the Kernel menu (in Colab, look in the Runtime menu).
 #
+# Some cells are folded down to one line. They only draw. Run them like the rest; you need not read
+# them, though a click opens one.
+#
 # ## A picture is a list of numbers
 #
 # Here are ten handwritten digits, out of 1,797.
 
-# %% tags=["slide"]
+# %%
 import matplotlib.pyplot as plt
 import numpy as np
 
-from course_utils import check, datasets, explore, hint, plots, solution  # noqa: F401
+from course_utils import check, datasets, explore, hint, plots, progress, solution, use  # noqa: F401
 
 digits = datasets.digits()
+
+# %% tags=["drawing", "slide"]
+# Drawing: ten digits
 plots.plot_images(digits.images[:10], titles=digits.labels[:10])
-assert digits.images.shape == (1797, 8, 8)
+plots.show("Ten small, blocky pictures of the handwritten digits 0 to 9.")
+
+# %% tags=["guard"]
+assert digits.images.shape == (1797, 8, 8) and digits.images.max() == 16
+
+# %% [markdown] tags=["slide"]
+# Each picture is 8 by 8 pixels, and each pixel is a number from 0 (white) to 16 (black). To a
+# computer, the 64 numbers are all there is. Each is one **dimension** of the data.
 
 # %% [markdown]
-# That `assert` line stops with an error if its claim is false. The lessons use it to test what they
-# tell you, on your own machine.
-#
-# Each picture is 8 by 8 pixels, and each pixel is a number from 0 (white) to 16 (black). Run the
-# next cell and drag its **slider**. To a computer, the 64 numbers are all there is. Each
-# is one **dimension** of the data.
+# Drag the **slider** to see other pictures as numbers.
 
 
-# %% tags=["slide"]
+# %% tags=["drawing", "slide"]
+# Drawing: one digit as 64 numbers
 def show_digit(picture=0):
     image = digits.images[picture]
     plt.figure(figsize=(4, 4))
@@ -46,7 +55,7 @@ def show_digit(picture=0):
     plt.axis("off")
 
 
-explore(show_digit, picture=(0, 99))
+explore(show_digit, picture=(0, 29))
 
 # %% [markdown] tags=["slide"]
 # ## The course in one picture
@@ -67,7 +76,7 @@ explore(show_digit, picture=(0, 99))
 from course_utils import TSNE, view_map
 
 run = TSNE(init="random", random_state=0).fit(digits.X).run_
-view_map(run, digits.labels, X=digits.X, images=digits.images)
+view_map(run, digits.labels, X=digits.X, images=digits.images, title="1,797 digits sort themselves")
 
 # %% [markdown] tags=["slide"]
 # That is a **view**. Click it, so that it gets your keys.
@@ -92,37 +101,47 @@ view_map(run, digits.labels, X=digits.X, images=digits.images)
 # %% [markdown] tags=["slide"]
 # ## Exercises check themselves
 #
-# Replace the `...` with your answer, and run the cell.
+# An exercise is a function with `...` where your answer goes.
 #
 # - `check` tells you whether it is right, and names the mistake if it knows it.
 # - `hint` gives a nudge. Ask again with a 2 for a bigger one: `hint("00-ink", 2)`.
 # - `solution` shows the answer and explains it.
 #
-# You can skip any exercise, and the lesson still runs.
+# Once your answer passes, the lesson runs on it. Skip one, and it runs on ours.
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # The course keeps its numbers in **arrays**, from the library NumPy, which we call `np`. Arithmetic
 # on an array acts on every entry at once, and NumPy's functions take whole arrays.
 
 # %% tags=["slide-code"]
 pixels = np.array([0, 4, 16])
-print(pixels / 16)
-print(np.max(pixels), np.sum(pixels))
+print(pixels / 16)  # each pixel, as a share of black
+print(np.max(pixels))  # the darkest
+print(np.sum(pixels))  # the total
 
 # %% [markdown]
 # ### Exercise: how much ink?
 #
-# Return the total of all the pixels in a picture. Try a wrong answer first, such as
-# `np.max(image)`, to see what `check` says.
+# Replace the `...` with the total of all the pixels in a picture, and run the cell. Try a wrong
+# answer first, such as `np.max(image)`, to see what `check` says.
 
 
 # %% tags=["exercise"]
 def my_ink(image):
-    """Return one number: the total of the pixels in an 8 by 8 array."""
+    """Return one number: the total of the pixels in a picture of any height and width."""
     return ...
 
 
 check("00-ink", my_ink)  # stuck? hint("00-ink") or solution("00-ink")
+
+# %% [markdown]
+# `use` hands your function to the lesson, and says whose it is. Here it weighs the ten pictures.
+
+# %% tags=["finale"]
+ink = use("00-ink")
+
+for picture in range(10):
+    print(f"the {digits.labels[picture]} has {ink(digits.images[picture]):.0f} units of ink")
 
 # %% [markdown]
 # ## Is the install sound?
@@ -130,37 +149,47 @@ check("00-ink", my_ink)  # stuck? hint("00-ink") or solution("00-ink")
 # Later lessons lean on three more libraries. This cell gives each a small job and tests the result.
 # You need not read it. TensorFlow takes several seconds to start.
 
-# %% tags=["slide"]
+# %%
 from sklearn.manifold import trustworthiness
 
 from course_utils import MDS, load_tensorflow
 
-assert trustworthiness(digits.X, run.position, n_neighbors=10) > 0.98
+assert trustworthiness(digits.X, run.position) > 0.8, "The picture of the digits came out wrong."
 print("scikit-learn works: it confirms that neighbours in the picture are alike.")
 
-assert MDS(random_state=0).fit(datasets.iris().X).relative_stress_ < 0.04
+assert MDS().fit(datasets.iris().X).relative_stress_ < 0.04, "Numba's code gave a wrong result."
 print("Numba works: it compiled the code that moves the points.")
 
 tf = load_tensorflow()
 w = tf.Variable(3.0)
 with tf.GradientTape() as tape:
-    square = w * w
-assert tape.gradient(square, w) == 6
-assert tf.keras.layers.ReLU()(tf.constant([-1.0, 2.0])).numpy().tolist() == [0, 2]
-print("TensorFlow and Keras work: they found a slope and ran a piece of a network.")
-print("You are ready for lesson 01.")
+    square = tf.keras.layers.ReLU()(w * w)
+assert tape.gradient(square, w) == 6, "TensorFlow found the wrong slope."
+print("TensorFlow and Keras work: they ran a piece of a network, and found its slope.")
+print("You are ready.")
+
+# %% tags=["guard"]
+assert trustworthiness(digits.X, run.position, n_neighbors=10) > 0.98
 
 # %% [markdown]
-# If you get an error instead, its last line usually names the library at fault. Follow the README's
-# install steps again, then restart the notebook.
+# If you get an error instead, its last line usually names the library at fault. The set-up page,
+# `docs/setup.md`, says what TensorFlow needs on each kind of computer.
 
 # %% [markdown] tags=["slide"]
 # ## Where the course goes
 #
 # | Lessons | You will |
 # |---|---|
+# | 00a | Learn NumPy's arrays, if they are new to you |
 # | 01 to 03 | Fit a line by gradient descent, and grow it into a neural network |
 # | 04 to 06 | Flatten data, keeping its spread or its distances |
 # | 07 and 08 | Build t-SNE, and learn when its pictures mislead |
 # | 09 and 10 | Let a network draw the picture, and compare the methods |
 # | 11 | Do it all on your own spreadsheet |
+
+# %% [markdown]
+# Each lesson ends with a count of your exercises. Save the notebook with Ctrl+S (Cmd+S on a Mac),
+# and your answers will be here when you come back.
+
+# %%
+progress()
