@@ -1,44 +1,35 @@
 """The course's Matplotlib figures. Importing this module sets their style."""
 
 from collections.abc import Callable, Mapping, Sequence
+from math import ceil
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-from cycler import cycler
-from matplotlib.lines import Line2D
-from matplotlib.patheffects import withStroke
-from matplotlib.ticker import LogLocator, MaxNLocator
 
-from course_utils.figures.classes import MAX_LEGEND, classes, tags
-from course_utils.figures.geometry import (
-    as_images,
-    as_points,
-    bounds,
-    contour_lines,
-    early_path,
+from course_utils.figures import painting
+from course_utils.figures.colouring import Colouring, by_colour, by_labels, over_labels, with_tags
+from course_utils.figures.fonts import find_letters_or_warn
+from course_utils.figures.geometry import as_images, as_points, bounds, contour_lines, early_path
+from course_utils.figures.losses import (
+    LARGEST,
+    all_losses,
+    is_constant,
+    loss_axis,
     loss_curves,
     named,
+    unit_of,
 )
-from course_utils.figures.output import show as show
+from course_utils.figures.output import show
 from course_utils.figures.palette import COLOURS, MARKERS, style
 from course_utils.run import Run
 
-plt.rcParams.update(
-    {
-        "axes.prop_cycle": cycler(color=COLOURS),
-        "axes.spines.right": False,
-        "axes.spines.top": False,
-        "axes.titlesize": 14,
-        "figure.constrained_layout.use": True,
-        "figure.dpi": 90,
-        "figure.figsize": (7, 4.2),
-        "font.size": 13,
-        "legend.fontsize": 12,
-        "legend.frameon": False,
-        "lines.linewidth": 2.2,
-    }
-)
+__all__ = ["COLOURS", "MARKERS", "show"]
+__all__ += ["plot_contours", "plot_images", "plot_loss", "plot_map", "plot_maps"]
+
+MAX_IMAGES = 200
+
+plt.rcParams.update(painting.SETTINGS)
 
 
 def plot_map(
@@ -49,22 +40,27 @@ def plot_map(
     axis_names: Sequence[str] | None = None,
     legend: bool = True,
     class_names: bool = True,
+    colour: Any = None,
+    colour_name: str | None = None,
 ) -> Any:
     """Draw a map, shape (n, 2) or (n, 3), with a colour and marker per label. Returns the axes.
 
     class_names: print each class on its cluster, if the classes are few.
+    colour: a number for each point, shown on a colour scale that is called `colour_name`.
     """
     Z = as_points(Z)
-    names, codes = classes(labels, len(Z))
+    colouring = _colouring(Z, labels, class_names, colour, colour_name)
     if ax is None:
-        ax = plt.figure(figsize=(7, 5.2)).add_subplot(projection="3d" if Z.shape[1] == 3 else None)
-    draw_points(ax, Z, codes)
-    if class_names:
-        draw_tags(ax, Z, tags(Z, names, codes))
+        ax = plt.figure(figsize=(7, 5.2)).add_subplot(projection=_projection(Z))
+    painting.draw_points(ax, Z, colouring)
     _equal_axes(ax, ticks=5)
-    name_axes(ax, title, axis_names or ("z₁", "z₂", "z₃")[: Z.shape[1]])
-    if legend:
-        style_legend(ax, class_styles(names), loc="center left", bbox_to_anchor=(1, 0.5))
+    painting.name_axes(ax, title, axis_names or painting.AXIS_NAMES[: Z.shape[1]])
+    if legend and "scale" in colouring:
+        painting.draw_colour_bar(ax, colouring)
+    elif legend:
+        entries = painting.class_entries(colouring)
+        painting.legend_beside(ax, entries, loc="center left", bbox_to_anchor=(1, 0.5))
+    find_letters_or_warn(ax.figure)
     return _quiet(ax)
 
 
@@ -73,51 +69,65 @@ def plot_maps(
     labels: Any = None,
     columns: int | None = None,
     class_names: bool = True,
+    colour: Any = None,
+    colour_name: str | None = None,
 ) -> None:
-    """Draw `{title: Z}` side by side, with one legend. `plt.gcf()` is the figure."""
+    """Draw `{title: Z}` side by side, as `plot_map` would, with one legend or colour bar."""
     if not maps:
         raise ValueError("There are no maps to draw. Give them as {title: Z}.")
-    columns = columns or (len(maps) if len(maps) <= 5 else 3 if len(maps) in (6, 9) else 4)
-    rows, side = -(-len(maps) // columns), min(4.2, 12 / columns)
+    columns = columns or _columns_for(len(maps))
+    rows = ceil(len(maps) / columns)
+    side = min(4.2, 12 / columns)  # inches
     figure = plt.figure(figsize=(side * columns + 1, (side + 0.2) * rows))
     for place, (title, Z) in enumerate(maps.items(), start=1):
         Z = as_points(Z)
-        ax = figure.add_subplot(rows, columns, place, projection="3d" if Z.shape[1] == 3 else None)
-        names, codes = classes(labels, len(Z))
-        draw_points(ax, Z, codes, scale=(side / 5) ** 0.7)
-        if class_names:
-            draw_tags(ax, Z, tags(Z, names, codes), scale=(side / 5) ** 0.5)
+        colouring = _colouring(Z, labels, class_names, colour, colour_name)
+        ax = figure.add_subplot(rows, columns, place, projection=_projection(Z))
+        painting.draw_points(ax, Z, colouring, scale=(side / 5) ** 0.7)
         _equal_axes(ax, ticks=3)
         ax.tick_params(labelsize=10)
-        name_axes(ax, title, ("z₁", "z₂", "z₃")[: Z.shape[1]])
-    style_legend(figure, class_styles(names), loc="outside right center")
+        painting.name_axes(ax, title, painting.AXIS_NAMES[: Z.shape[1]])
+    if "scale" in colouring:
+        painting.draw_colour_bar(figure.axes, colouring)
+    painting.legend_beside(figure, painting.class_entries(colouring), loc="outside right center")
+    find_letters_or_warn(figure)
 
 
 def plot_loss(runs: Run | Mapping[Any, Run], ax: Any = None, log: bool = True) -> Any:
     """Draw the loss of a run, or of `{name: run}`, with validation dashed. Returns the axes."""
-    ax = ax or plt.figure().add_subplot()
     curves = loss_curves(runs)
-    draw_losses(ax, curves, "epoch" if any(c["dashed"] for c in curves) else "step", log)
+    losses = all_losses(curves)
+    ax = ax or plt.figure().add_subplot()
+    painting.draw_losses(ax, curves, unit_of(runs), (-LARGEST, LARGEST))
+    if is_constant(losses):  # the limits stay free, for whatever else is drawn on these axes
+        ax.update_datalim([(0, limit) for limit in loss_axis(curves)["limits"]], updatex=False)
+    if log and losses.min() >= 0 and losses.max() > 0:
+        painting.use_log_axis(ax, losses.min(), losses.max())
+    ax.autoscale_view()
+    find_letters_or_warn(ax.figure)
     return _quiet(ax)
 
 
 def plot_images(images: Any, titles: Sequence[Any] | None = None, columns: int = 10) -> None:
     """Draw up to 200 images, (n, h, w) or square ones as rows, on one grey scale."""
     images = as_images(images)
-    if not 0 < len(images) <= 200:
-        raise ValueError(f"plot_images draws 1 to 200 images, not {len(images):,}.")
+    if not 0 < len(images) <= MAX_IMAGES:
+        raise ValueError(f"plot_images draws 1 to {MAX_IMAGES} images, not {len(images):,}.")
     if titles is not None and len(titles) != len(images):
         raise ValueError(f"There are {len(images)} images but {len(titles)} titles.")
     columns = min(columns, len(images))
-    rows, side = -(-len(images) // columns), min(1.4, 10 / columns)
-    size = (side * columns, (side + (0 if titles is None else 0.3)) * rows)
-    axes = plt.figure(figsize=size).subplots(rows, columns, squeeze=False).ravel()
+    rows = ceil(len(images) / columns)
+    side = min(1.4, 10 / columns)  # inches
+    height = side if titles is None else side + 0.3
+    figure = plt.figure(figsize=(side * columns, height * rows))
+    axes = figure.subplots(rows, columns, squeeze=False).ravel()
     for ax, image in zip(axes, images, strict=False):
         ax.imshow(image, cmap="gray_r", vmin=images.min(), vmax=images.max())
     for ax, title in zip(axes, [] if titles is None else titles, strict=False):
         ax.set_title(str(title), fontsize=12, parse_math=False)
     for ax in axes:
         ax.set_axis_off()
+    find_letters_or_warn(figure)
 
 
 def plot_contours(
@@ -136,99 +146,35 @@ def plot_contours(
     if extent is None:
         extent = bounds(np.vstack([early_path(run) for run in runs.values()]), margin=0.25)
     ax.plot(*contour_lines(loss, extent).T, color="0.7", linewidth=1)
-    lines = []
-    for code, run in enumerate(runs.values()):
-        colour, marker = style(code)
-        lines += ax.plot(*run.path.T, color=colour, marker=marker, markersize=4, linewidth=1.6)
-        ax.plot(*run.position, color=colour, marker=marker, markersize=10, markeredgecolor="black")
+    lines = [painting.draw_path(ax, run.path, *style(k)) for k, run in enumerate(runs.values())]
     ax.axis(extent)
-    name_axes(ax, None, axis_names)
+    painting.name_axes(ax, None, axis_names)
     if any(runs):
-        text_legend(ax, lines, list(runs))
+        painting.text_legend(ax, lines, list(runs))
+    find_letters_or_warn(ax.figure)
     return _quiet(ax)
 
 
-def draw_losses(ax: Any, curves: list[dict[str, Any]], unit: str, log: bool = True) -> None:
-    several = sum(not curve["dashed"] for curve in curves) > 1
-    lines = []
-    for curve in curves:
-        colour, marker = style(curve["style"])
-        look = ("--" if curve["dashed"] else "-") + marker * several
-        # Matplotlib's log axis overflows on the last losses of a run that diverged.
-        losses = np.clip(curve["losses"], -1e200, 1e200)
-        lines += ax.plot(curve["steps"], losses, look, color=colour, markevery=[len(losses) - 1])
-    losses = np.concatenate([curve["losses"] for curve in curves])
-    if log and losses.min() >= 0 and losses.max() > 0:
-        ax.set_yscale("log")
-        if losses.max() / 300 < losses.min():  # too few powers of ten to read the scale by
-            narrow = losses.max() < 5 * losses.min()
-            ticks = MaxNLocator(5) if narrow else LogLocator(subs=(1, 2, 5))
-            ax.yaxis.set(major_locator=ticks, major_formatter="{x:g}")
-            ax.minorticks_off()
-    ax.xaxis.get_major_locator().set_params(integer=True)
-    name_axes(ax, None, (unit, "loss J"))
-    if len(curves) > 1:
-        text_legend(ax, lines, [curve["name"] for curve in curves])
+def _colouring(
+    Z: np.ndarray, labels: Any, class_names: bool, colour: Any, name: str | None
+) -> Colouring:
+    def tagged(colouring: Colouring) -> Colouring:
+        return with_tags(Z, colouring) if class_names else colouring
+
+    labelled = tagged(by_labels(labels, len(Z), name))
+    if colour is None:
+        return labelled
+    return over_labels(tagged(by_colour(colour, len(Z), name)), labelled)
 
 
-def marker_size(points: int) -> float:
-    return float(np.clip(32 / max(points, 1) ** 0.27, 1.5, 9))
+def _columns_for(maps: int) -> int:
+    if maps <= 5:
+        return maps
+    return 3 if maps in (6, 9) else 4
 
 
-def draw_points(ax: Any, points: np.ndarray, codes: np.ndarray, scale: float = 1) -> None:
-    """One line of markers for each style: much quicker than `scatter` on a large map."""
-    size = scale * marker_size(len(points))
-    codes = codes % (len(COLOURS) * len(MARKERS))
-    for code in np.unique(codes):
-        colour, marker = style(code)
-        grow = 1.4 if marker == "*" else 1
-        ax.plot(*points[codes == code].T, marker, color=colour, markersize=size * grow, mew=0)
-
-
-def draw_tags(ax: Any, points: np.ndarray, names: dict[int, str], scale: float = 1) -> None:
-    """Print each name on its row, in a white halo."""
-    look = {"weight": "bold", "ha": "center", "va": "center", "zorder": 4, "clip_on": True}
-    halo = [withStroke(linewidth=3.5 * scale, foreground="white")]
-    size = scale * (17 if all(len(name) <= 3 for name in names.values()) else 13)
-    for row, name in names.items():
-        ax.text(*points[row], name, size=size, path_effects=halo, parse_math=False, **look)
-
-
-def name_axes(ax: Any, title: Any, axis_names: Sequence[str]) -> None:
-    """Title and axis names as plain text: a pair of dollar signs is not read as a formula."""
-    if title is not None:
-        ax.set_title(str(title), parse_math=False)
-    for letter, name in zip("xyz", axis_names, strict=False):
-        getattr(ax, f"set_{letter}label")(str(name), parse_math=False)
-
-
-def class_styles(names: list[str]) -> dict[str, dict[str, Any]]:
-    """How each class looks in a legend."""
-    looks = zip(names[:MAX_LEGEND], map(style, range(MAX_LEGEND)), strict=False)
-    entries: dict = {name: {"color": colour, "marker": marker} for name, (colour, marker) in looks}
-    if len(names) > MAX_LEGEND:
-        entries[f"and {len(names) - MAX_LEGEND:,} more"] = {}
-    return entries
-
-
-def style_legend(owner: Any, entries: dict[str, dict[str, Any]], **where: Any) -> None:
-    """A legend of `{name: options for a line}`, on axes or a figure."""
-    plain: dict[str, Any] = {"linestyle": "", "markersize": 8}
-    handles = [Line2D([], [], **plain | look) for look in entries.values()]
-    names = [name if len(name) <= 28 else name[:27] + "…" for name in entries]
-    size, columns = 9 if len(names) > 12 else 12, -(-len(names) // 17)
-    if names:
-        layout = {"fontsize": size, "ncols": columns, "handlelength": 1, "columnspacing": 1}
-        text_legend(owner, handles, names, **layout | where)
-        # A wide legend must not squeeze the map.
-        inches = columns * (0.4 + 0.0075 * size * max(map(len, names)))
-        figure = owner.get_figure(root=True)
-        figure.set_figwidth(figure.get_figwidth() + max(0, inches - 2.2))
-
-
-def text_legend(owner: Any, handles: list, names: list[str], **options: Any) -> None:
-    for text in owner.legend(handles, names, **options).get_texts():
-        text.set_parse_math(False)
+def _projection(Z: np.ndarray) -> str | None:
+    return "3d" if Z.shape[1] == 3 else None
 
 
 def _equal_axes(ax: Any, ticks: int) -> None:

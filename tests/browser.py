@@ -14,7 +14,7 @@ from unittest.mock import patch
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-from course_utils.viewer import screen
+from course_utils.viewer import page_script, screen
 
 ROOT = Path(__file__).resolve().parent.parent
 expect.set_options(timeout=30_000)
@@ -31,8 +31,8 @@ def chromium():
 
 
 @contextmanager
-def watched_page(browser, home="file://", **options):
-    """A page that fails on a console error, or on a request that leaves `home`."""
+def watched_page(browser, home="file://", excused=(), **options):
+    """A page that fails on a request that leaves `home`, or a console error not `excused`."""
     context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
     context.set_default_timeout(60_000)
     page, faults = context.new_page(), []
@@ -42,7 +42,7 @@ def watched_page(browser, home="file://", **options):
         route.abort()
 
     def note(message):
-        if message.type == "error":
+        if message.type == "error" and not any(text in message.text for text in excused):
             faults.append(f"{message.text} ({message.location['url']})")
 
     page.route(lambda url: not url.startswith((home, "data:", "blob:")), refuse)
@@ -55,12 +55,21 @@ def watched_page(browser, home="file://", **options):
     assert not faults, "\n".join(faults)
 
 
+def eventually(condition):
+    for _ in range(300):
+        if condition():
+            return
+        time.sleep(0.1)
+    raise AssertionError("It never happened.")
+
+
 def write_page(folder, view, style=""):
     """Save a view as a page with no kernel, and return its address."""
     with patch.dict(os.environ, DOWN_TO_TWO_VIEWS="page"), patch.object(screen, "display") as shown:
         view._ipython_display_()
-    (folder / "viewer.js").write_text(screen.page_script(), "utf-8")
+    (folder / "viewer.js").write_text(page_script(), "utf-8")
     head = '<!doctype html><meta charset="utf-8"><script src="viewer.js"></script>'
+    head += '<meta name="viewport" content="width=device-width">'
     body = f'<body style="font-family: sans-serif; {style}">{shown.call_args[0][0]["text/html"]}'
     (folder / "index.html").write_text(head + body, "utf-8")
     return (folder / "index.html").as_uri()
@@ -76,6 +85,9 @@ class Lab:
         argv = [str(kernel_python), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
         spec = {"argv": argv, "display_name": "course", "language": "python"}
         (kernel / "kernel.json").write_text(json.dumps(spec | {"env": {"PYTHONPATH": str(ROOT)}}))
+        # As installing the package does, but from this checkout.
+        ours = self.folder / "data" / "labextensions" / "down-to-two"
+        shutil.copytree(ROOT / "course_utils" / "viewer" / "lab", ours)
         quiet = self.folder / "jupyter_config_dir/lab/user-settings/@jupyterlab/apputils-extension"
         quiet.mkdir(parents=True)  # or a question about news covers a corner of the page
         (quiet / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
@@ -112,11 +124,13 @@ class Lab:
 
     @contextmanager
     def run(self, source, **options):
-        """Open a lesson by its number, or a list of cells. Run it all and yield a `Notebook`."""
+        """Open a lesson by its number, a notebook or a list of cells. Run it, and yield it."""
         if isinstance(source, int):
             notebook = nbformat.read(next(ROOT.glob(f"notebooks/{source:02}_*.ipynb")), 4)
-        else:
+        elif isinstance(source, list):
             notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, source)))
+        else:
+            notebook = source
         notebook.metadata.kernelspec = {"name": "course", "display_name": "course"}
         name = secrets.token_hex(4)
         nbformat.write(notebook, self.folder / f"{name}.ipynb")
@@ -142,12 +156,21 @@ class Notebook:
         script = "async ([name, given]) => { await jupyterapp.commands.execute(name, given) }"
         self.page.evaluate(script, [name, arguments])
 
-    def run_all(self):
+    def connect(self):
         self.page.wait_for_function(
             f"{self.PANEL}?.sessionContext?.session?.kernel?.connectionStatus === 'connected'"
         )
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
         self.python("0")
+
+    def reload(self):
+        """Save, and load the page again. The kernel lives on."""
+        self.command("docmanager:save")
+        self.page.reload()
+        self.connect()
+
+    def run_all(self):
+        self.connect()
         self.command("application:toggle-left-area")
         self.command("notebook:run-all-cells")
         cells = self.page.evaluate(f"{self.PANEL}.model.toJSON().cells")
@@ -221,6 +244,17 @@ class Viewer:
         """A place on the screen, given as shares of a panel."""
         box = self.root.locator(".d2-panel canvas").nth(panel).bounding_box()
         return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+    def lasso(self, corners):
+        self.page.keyboard.down("Shift")
+        self.drag(*corners)
+        self.page.keyboard.up("Shift")
+
+    def zoom(self, place, turn=-100):
+        self.page.mouse.move(*place)
+        self.page.keyboard.down("Control")
+        self.page.mouse.wheel(0, turn)
+        self.page.keyboard.up("Control")
 
     def drag(self, first, *others):
         self.page.mouse.move(*first)

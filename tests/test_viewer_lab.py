@@ -3,11 +3,11 @@
 import re
 import subprocess
 import sys
-import time
 
+import nbformat
 import numpy as np
 import pytest
-from browser import Lab, expect
+from browser import ROOT, Lab, eventually, expect
 from matplotlib.path import Path
 from scipy.spatial.distance import cdist, pdist
 from uv import find_uv_bin
@@ -36,28 +36,21 @@ def lab_7(browser, colab_python, tmp_path_factory):
         yield lab
 
 
-def eventually(condition):
-    for _ in range(300):
-        if condition():
-            return
-        time.sleep(0.1)
-    raise AssertionError("It never happened.")
+def released(number):
+    """A lesson as students hold it. Unlike today's, its cells never change under these tests."""
+    name = next(ROOT.glob(f"notebooks/{number:02}_*.ipynb")).name
+    text = subprocess.check_output(["git", "show", f"8f21aef:notebooks/{name}"], cwd=ROOT)
+    return nbformat.reads(text.decode(), 4)
 
 
 def shown_loss(view):
     return float(view.read("viewer.status.textContent").rpartition("loss ")[2])
 
 
-def lasso(view, corners):
-    view.page.keyboard.down("Shift")
-    view.drag(*corners)
-    view.page.keyboard.up("Shift")
-
-
 def check_lasso(notebook, view, name):
     spots = np.array(view.spots())
     corners = np.round(np.median(spots, axis=0) + [(-150, -110), (160, -40), (-20, 140)])
-    lasso(view, corners.tolist())
+    view.lasso(corners.tolist())
     inside = np.flatnonzero(Path(corners).contains_points(spots)).tolist()
     assert 0 < len(inside) < len(spots)
     expect(view.root.locator(".d2-count")).to_contain_text(f"{len(inside):,} selected")
@@ -66,7 +59,7 @@ def check_lasso(notebook, view, name):
 
 
 def test_lesson_01_plays_and_answers_its_controls(lab):
-    with lab.run(1) as notebook:
+    with lab.run(released(1)) as notebook:
         view, keys = notebook.view("view_regression(x_std"), notebook.page.keyboard
         end, last = view.picture(), view.read("viewer.lastFrame")
         notebook.page.mouse.click(*view.at(0.5, 0.1))
@@ -125,7 +118,7 @@ def check_four_points(notebook, view):
 
 
 def test_lesson_05_drags_turns_and_descends(lab):
-    with lab.run(5) as notebook:
+    with lab.run(released(5)) as notebook:
         view = notebook.view("by_hand = ")
         solid, flat = view.picture(0), view.picture(1)
         view.drag(view.at(0.3, 0.8), view.at(0.7, 0.7))
@@ -143,7 +136,7 @@ def test_lesson_05_drags_turns_and_descends(lab):
 
 def test_lesson_07_hovers_selects_hides_and_zooms(lab):
     digits = datasets.digits()
-    with lab.run(7, device_scale_factor=2) as notebook:
+    with lab.run(released(7), device_scale_factor=2) as notebook:
         view, mouse = notebook.view("marked=rogues"), notebook.page.mouse
         whole, spots = view.picture(), np.array(view.spots())
         row = int(np.sort(cdist(spots, spots))[:, 1].argmax())  # the loneliest point
@@ -162,14 +155,13 @@ def test_lesson_07_hovers_selects_hides_and_zooms(lab):
 
         view.button("3").click()
         assert view.picture() != whole
-        lasso(view, [view.at(*corner) for corner in [(0.01, 0), (0.99, 0), (0.99, 1), (0.01, 1)]])
+        view.lasso([view.at(*corner) for corner in [(0.01, 0), (0.99, 0), (0.99, 1), (0.01, 1)]])
         kept = np.flatnonzero(digits.labels != 3).tolist()
         eventually(lambda: notebook.python("view.selected") == kept)
         notebook.page.keyboard.press("Escape")
         view.button("3").click()
 
-        mouse.move(*spots[row])
-        mouse.wheel(0, -100)
+        view.zoom(spots[row])
         eventually(lambda: np.ptp(view.spots()) != np.ptp(spots))
         zoomed = np.array(view.spots())
         factor = np.ptp(zoomed[:, 0]) / np.ptp(spots[:, 0])
@@ -182,12 +174,14 @@ def test_lesson_07_hovers_selects_hides_and_zooms(lab):
 
 
 def test_lesson_09_decodes_what_is_under_the_pointer(lab):
-    with lab.run(9) as notebook:
+    with lab.run(released(9)) as notebook:
         view, seen = notebook.view("decode="), []
         for place in [(0.35, 0.3), (0.7, 0.65)]:
             notebook.page.mouse.move(*view.at(*place))
-            image = "viewer.tool.decoded.firstChild.getContext('2d').getImageData(0, 0, 8, 8)"
-            z, pixels = view.read(f"[viewer.tool.probe, [...{image}.data]]")
+            image = (
+                "viewer.tool.decoder.element.firstChild.getContext('2d').getImageData(0, 0, 8, 8)"
+            )
+            z, pixels = view.read(f"[viewer.tool.decoder.probe, [...{image}.data]]")
             true = np.ravel(notebook.python(f"np.array(decoder(np.array([{z}])))"))
             assert np.corrcoef(true.clip(0, 1), pixels[::4])[0, 1] < -0.98  # ink is dark
             seen.append(z)

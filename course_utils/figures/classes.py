@@ -5,22 +5,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-MAX_LEGEND = 50
 MAX_TAGS = 12  # with more classes than this, names on the map would hide it
 LEAST_TAGGED = 8  # rows: a name would cover a smaller class
+TAG_LETTERS = 16
 SAMPLE = 1000  # rows that are enough to find the heart of each class
 LEAST_LEAD = 0.3  # of the way from chance to all: how far a class must prevail where it is named
 LETTER = np.array([0.03, 0.06])  # a printed letter's width and height, as shares of the map
 
 
+def one_per_row(column: Any, rows: int, what: str) -> np.ndarray:
+    column = np.asarray(column, dtype=object)
+    if column.shape not in [(rows,), (rows, 1)]:
+        raise ValueError(
+            f"Give one {what} for each of the {rows:,} rows, not shape {column.shape}."
+        )
+    return column.ravel()
+
+
 def classes(labels: Any, rows: int) -> tuple[list[str], np.ndarray]:
     """The sorted class names as text, and each row's place among them. Gaps are "missing"."""
-    if labels is None:
-        return [], np.zeros(rows, int)
-    labels = np.asarray(labels, dtype=object)
-    if labels.shape not in [(rows,), (rows, 1)]:
-        raise ValueError(f"Give one label for each of the {rows:,} rows, not shape {labels.shape}.")
-    codes, values = pd.factorize(labels.ravel(), sort=True)
+    labels = one_per_row(labels, rows, "label")
+    codes, values = pd.factorize(labels, sort=True)
     texts = [str(value) for value in values] + ["missing"] * bool((codes < 0).any())
     merged, names = pd.factorize(np.array(texts, object))  # 1 and "1" would look alike
     return names.tolist(), merged[codes]
@@ -36,10 +41,10 @@ def tags(Z: np.ndarray, names: list[str], codes: np.ndarray) -> dict[int, str]:
     rows = np.random.default_rng(0).permutation(len(Z))[:SAMPLE]
     codes, spots = codes[rows], (Z[rows] - Z.min(axis=0)) / (np.ptp(Z, axis=0).max() or 1)
     found: dict[int, str] = {}
-    for code, name in enumerate(names):
+    for code, name in enumerate(shortened(name, TAG_LETTERS) for name in names):
         for heart in _hearts(spots, codes == code):
             if not any(_touch(spots[heart] - spots[i], name, other) for i, other in found.items()):
-                found[heart] = shortened(name, 16)
+                found[heart] = name
                 break
     return {int(rows[heart]): name for heart, name in found.items()}
 

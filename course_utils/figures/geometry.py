@@ -1,6 +1,6 @@
 """Coordinates to draw: points, images, paths, contours, and the frame around them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import isqrt
 from typing import Any
 
@@ -8,6 +8,10 @@ import numpy as np
 from contourpy import contour_generator
 
 from course_utils.run import Run
+
+CLIMB = 10  # a path is framed until its loss has risen by this many times its first
+COARSE, FINE = 31, 151  # lines in the grid where the loss is measured, and where it is traced
+CONTOURS = 12
 
 
 def as_points(points: Any, ndim: int = 2) -> np.ndarray:
@@ -36,35 +40,14 @@ def as_images(images: Any) -> np.ndarray:
     return images
 
 
-def named(runs: Run | Mapping[Any, Run]) -> dict[str, Run]:
-    found = {str(k): run for k, run in runs.items()} if isinstance(runs, Mapping) else {"": runs}
-    if not found or not all(isinstance(run, Run) for run in found.values()):
-        raise TypeError("Give a Run, as descend and train return, or a dictionary {name: run}.")
-    return found
-
-
-def loss_curves(runs: Run | Mapping[Any, Run]) -> list[dict[str, Any]]:
-    """A curve for each run, and a dashed one for its validation loss if it has one."""
-    curves, runs = [], named(runs)
-    for code, (name, run) in enumerate(runs.items()):
-        common = {"steps": run.steps, "losses": run.losses, "style": code, "dashed": False}
-        if run.validation_losses is None:
-            curves.append(common | {"name": name})
-        else:
-            held_out = {"losses": run.validation_losses, "style": code + (len(runs) == 1)}
-            curves.append(common | {"name": f"{name} training".strip()})
-            curves.append(
-                common | held_out | {"name": f"{name} validation".strip(), "dashed": True}
-            )
-    return curves
-
-
 def bounds(points: np.ndarray, margin: float = 0.06) -> np.ndarray:
     """(left, right, bottom, top, ...) around the points. It is never empty."""
     low, high = points.min(axis=0), points.max(axis=0)
     least = np.maximum(1e-9 * np.abs(high), 1e-200)  # any less would be lost in rounding
     size = np.where(high - low > least, high - low, 0)
-    size = np.where(size > 0, size, np.maximum(size.max() or np.abs(high).max() or 1, least))
+    # An axis along which nothing varies borrows the size of the others.
+    borrowed = size.max() or np.abs(high).max() or 1
+    size = np.where(size > 0, size, np.maximum(borrowed, least))
     return np.column_stack([low - margin * size, high + margin * size]).ravel()
 
 
@@ -72,7 +55,22 @@ def early_path(run: Run) -> np.ndarray:
     """The positions worth framing: a run that diverges is left to fly off the picture."""
     if run.path.shape[1:] != (2,):
         raise ValueError(f"Contours need a run of two parameters, not shape {run.path.shape[1:]}.")
-    return run.path[run.losses <= run.losses[0] + 10 * abs(run.losses[0])]
+    return run.path[run.losses <= run.losses[0] + CLIMB * abs(run.losses[0])]
+
+
+def widened(extent: Any, runs: Iterable[Run]) -> np.ndarray:
+    """`extent`, grown to hold each path that starts inside it and swings out without climbing."""
+    low, high = np.array(extent, float).reshape(2, 2).T
+    margin = 0.04 * (high - low)
+    swings = [np.empty((0, 2))]
+    for run in runs:
+        outside = ((run.path < low) | (run.path > high)).any(axis=1)
+        if not outside[0]:
+            swings.append(run.path[outside & (run.losses <= run.losses[0])])
+    points = np.vstack(swings)
+    low = np.vstack([low, points - margin]).min(axis=0)
+    high = np.vstack([high, points + margin]).max(axis=0)
+    return np.column_stack([low, high]).ravel()
 
 
 def contour_lines(loss: Callable, extent: Sequence[float] | np.ndarray) -> np.ndarray:
@@ -84,7 +82,7 @@ def contour_lines(loss: Callable, extent: Sequence[float] | np.ndarray) -> np.nd
         return float(result[0] if isinstance(result, tuple | list) else result)
 
     # A spline through a coarse grid is quick, and keeps a narrow valley from breaking into beads.
-    coarse, fine = np.linspace(0, 1, 31), np.linspace(0, 1, 151)
+    coarse, fine = np.linspace(0, 1, COARSE), np.linspace(0, 1, FINE)
     low, size = np.array(extent[::2]), np.subtract(extent[1::2], extent[::2])
     with np.errstate(all="ignore"):
         heights = np.array([[height(low + size * (u, v)) for u in coarse] for v in coarse])
@@ -96,7 +94,7 @@ def contour_lines(loss: Callable, extent: Sequence[float] | np.ndarray) -> np.nd
     heights = RectBivariateSpline(coarse, coarse, heights)(fine, fine)
     tracer = contour_generator(fine, fine, heights, line_type="ChunkCombinedNan")
     # Levels at these quantiles are evenly spaced rings on a bowl.
-    levels = np.quantile(heights, np.linspace(0.04, 0.97, 12) ** 2)
+    levels = np.quantile(heights, np.linspace(0.04, 0.97, CONTOURS) ** 2)
     lines: list[Any] = [tracer.lines(level)[0][0] for level in levels]
     gap = np.full((1, 2), np.nan)
     parts = [part for line in lines if line is not None for part in (line, gap)]

@@ -9,6 +9,8 @@ import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 from PIL import Image
 
+from course_utils.figures.fonts import find_letters_or_warn
+
 exploring = ContextVar("exploring", default=False)  # then `explore` shows the figure itself
 
 
@@ -22,6 +24,7 @@ def show(alt: str) -> None:
     figure.set_label(alt)
     if exploring.get():
         return
+    find_letters_or_warn(figure)
     from IPython import get_ipython  # a script that only plots need not wait for these
     from IPython.display import display
 

@@ -7,7 +7,8 @@ from course_utils.viewer.controls import explore
 from course_utils.viewer.distances import view_distances
 from course_utils.viewer.layers import arrows, curve, image, lines, panel, points, trail
 from course_utils.viewer.maps import view_map
-from course_utils.viewer.screen import View, page_script
+from course_utils.viewer.script import page_script
+from course_utils.viewer.view import View
 from course_utils.viewer.views import view_contours, view_regions, view_regression, view_scene
 
 __all__ = ["View", "explore", "page_script"]

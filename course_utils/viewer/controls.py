@@ -13,18 +13,23 @@ from matplotlib.figure import Figure
 from course_utils.figures.output import exploring
 from course_utils.run import Diverged
 from course_utils.viewer.layers import scene
-from course_utils.viewer.screen import View, show
+from course_utils.viewer.screen import show
+from course_utils.viewer.view import View
+
+
+def explore(function: Callable, /, **controls: Any) -> "Explorer":
+    """Show `function(**values)`, and show it afresh whenever a control changes.
+
+    function: returns a view, or draws one Matplotlib figure. What it prints goes beneath.
+    controls: ipywidgets, or what `interact` takes: (low, high, step), a list, True or False.
+    """
+    return Explorer(function, controls)
 
 
 class Explorer:
     """`controls` holds the widgets by name, and `view` is what the function last gave."""
 
-    def __init__(self, function: Callable, /, **controls: Any) -> None:
-        """Show `function(**values)`, and show it afresh whenever a control changes.
-
-        function: returns a view, or draws one Matplotlib figure. What it prints goes beneath.
-        controls: ipywidgets, or what `interact` takes: (low, high, step), a list, True or False.
-        """
+    def __init__(self, function: Callable, controls: dict[str, Any]) -> None:
         self.function = function
         self.screens: list[Any] = []
         self.controls = {name: _widget(function, name, given) for name, given in controls.items()}
@@ -94,6 +99,3 @@ def _as_view(result: Any, drew: bool) -> View:
     if isinstance(result, Figure) or drew:
         return View(result if isinstance(result, Figure) else plt.gcf())
     raise TypeError("The function must return a view, or draw a figure without calling plt.show().")
-
-
-explore = Explorer

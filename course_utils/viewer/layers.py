@@ -1,5 +1,7 @@
 """A scene is plain data: panels, each a stack of layers, and the loss curves.
 
+Its scales and styles are decided here, once. `picture.py` and `js/` only paint them.
+
 Coordinates have shape (n, d) if they stand still and (frames, n, d) if they move. A `colour` is a
 place in `plots.COLOURS`, "ink" or "faint". A `name` goes in the legend.
 """
@@ -9,12 +11,19 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.figures.classes import classes
-from course_utils.figures.geometry import bounds, loss_curves
+from course_utils.figures.colouring import by_labels
+from course_utils.figures.geometry import bounds
+from course_utils.figures.losses import loss_axis, loss_curves, unit_of
+from course_utils.figures.painting import AXIS_NAMES
+from course_utils.figures.palette import GREYS
 from course_utils.run import Run
 
 Data = dict[str, Any]
 Colour = int | str
+
+VIEWPOINT = {"azimuth": -115, "elevation": 28}  # degrees: how a 3-D panel opens
+# Names beside points: up to `few` are all written, and large. Of more, `tried` are tried for room.
+NAMES = {"few": 10, "tried": 2000, "letters": 20}
 
 
 def points(
@@ -28,13 +37,17 @@ def points(
     """Markers, styled by `labels` if given. `texts` are written beside them."""
     layer: Data = _layer("points", at, colour, name) | {"ring": ring}
     rows = layer["at"].shape[-2]
-    if labels is not None:
-        layer["classes"], layer["codes"] = classes(labels, rows)
+    layer |= by_labels(labels, rows)
     if texts is not None:
-        layer["texts"] = [str(text) for text in texts]
-        if len(layer["texts"]) != rows:
-            raise ValueError(f"There are {rows:,} points but {len(layer['texts']):,} names.")
+        layer["texts"] = as_names(texts, rows)
     return layer
+
+
+def as_names(texts: Any, rows: int) -> list[str]:
+    names = [str(text) for text in texts]
+    if len(names) != rows:
+        raise ValueError(f"There are {rows:,} points but {len(names):,} names.")
+    return names
 
 
 def curve(at: Any, colour: Colour = "ink", width: float = 2.5, name: str | None = None) -> Data:
@@ -99,7 +112,7 @@ def panel(
         raise ValueError("extent is (left, right, bottom, top), each pair from low to high.")
     return {
         "layers": layers,
-        "axis_names": [str(name) for name in axis_names or ("z₁", "z₂", "z₃")[:size]],
+        "axis_names": [str(name) for name in axis_names or AXIS_NAMES[:size]],
         "title": None if title is None else str(title),
         "extent": extent,
         "equal": equal,
@@ -117,26 +130,33 @@ def scene(
     """The frames are the steps that any of the runs recorded."""
     curves = [] if runs is None else loss_curves(runs)
     steps = np.unique(np.concatenate([c["steps"] for c in curves] or [np.zeros(1, int)]))
-    arrays = [layer.get("at", layer.get("cells")) for p in panels for layer in p["layers"]]
-    lengths = [len(array) for array in arrays if array.ndim == 3]
-    lengths += [len(p["extent"]) for p in panels if p["extent"].ndim == 2]
-    if wrong := {*lengths, len(steps if captions is None else captions)} - {len(steps)}:
+    moving = _frame_counts(panels) | ({len(captions)} if captions is not None else set())
+    if wrong := moving - {len(steps)}:
         raise ValueError(f"The run has {len(steps)} frames, but something in it has {min(wrong)}.")
     return {
         "title": None if title is None else str(title),
-        "unit": unit or ("epoch" if any(c["dashed"] for c in curves) else "step"),
+        "unit": unit or ("step" if runs is None else unit_of(runs)),
         "steps": steps,
         "curves": curves,
+        "loss_axis": loss_axis(curves) if curves else None,
         "panels": panels,
         "captions": None if captions is None else [str(caption) for caption in captions],
     }
+
+
+def _frame_counts(panels: Sequence[Data]) -> set[int]:
+    """How many frames each thing that moves has."""
+    layers = [layer for panel in panels for layer in panel["layers"]]
+    arrays = [layer["cells"] if layer["kind"] == "image" else layer["at"] for layer in layers]
+    counts = {len(array) for array in arrays if array.ndim == 3}
+    return counts | {len(panel["extent"]) for panel in panels if panel["extent"].ndim == 2}
 
 
 def _layer(kind: str, at: Any, colour: Colour, name: str | None) -> Data:
     at = np.array(at, float, ndmin=2)
     if at.ndim > 3 or at.shape[-1] not in (2, 3):
         raise ValueError(f"Coordinates have shape (n, 2 or 3) or (frames, n, 2 or 3): {at.shape}.")
-    if not isinstance(colour, int | np.integer) and colour not in ("ink", "faint"):
+    if not isinstance(colour, int | np.integer) and colour not in list(GREYS):
         raise ValueError(f'colour is a number (0, 1, ...), "ink" or "faint", not {colour!r}.')
     return {"kind": kind, "at": at, "colour": colour, "name": None if name is None else str(name)}
 

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.figures.geometry import as_points, bounds, contour_lines, early_path, named
+from course_utils.figures.geometry import as_points, bounds, contour_lines, early_path, widened
+from course_utils.figures.losses import named
 from course_utils.run import Run
 from course_utils.viewer.layers import Data, curve, image, panel, points, scene, trail
-from course_utils.viewer.screen import View
+from course_utils.viewer.view import View
 
 
 def view_scene(
@@ -49,7 +50,8 @@ def view_regression(
         return error @ error / (2 * len(x))
 
     ends = bounds(data)[:2]
-    line = np.stack(np.broadcast_arrays(ends, run.path[:, :1] * ends + run.path[:, 1:]), axis=-1)
+    w, b = run.path[:, :1], run.path[:, 1:]
+    line = np.stack(np.broadcast_arrays(ends, w * ends + b), axis=-1)  # (frames, 2 ends, 2)
     fit = panel(
         points(data),
         curve(line[0], "faint"),
@@ -59,11 +61,7 @@ def view_regression(
         equal=False,
     )
     if extent is None:
-        # It ignores the path, so that the contours stand still while a control changes the run.
-        reach, size = np.abs(start - best), np.sqrt(np.mean(x**2)) or 1
-        reach = np.maximum(reach, 0.02 * reach[::-1] * (1 / size, size))
-        reach = np.full(2, reach.max()) if 1 / 3 < size < 3 else reach
-        extent = bounds(np.array([best - reach, best + reach]), margin=0.12).tolist()
+        extent = widened(_around(best, start, x), [run]).tolist()
     target = points(best, colour="ink", ring=True, name="least squares")
     return view_scene(
         run, fit, _contours(loss, ("w", "b"), extent, target, trail(run)), title=title
@@ -84,7 +82,7 @@ def view_contours(
     if sides.max() < 10 * sides.min():  # on equal axes, the gradient crosses contours squarely
         box = box.mean(axis=1, keepdims=True) + sides.max() * np.array([-0.5, 0.5])
     trails = [trail(run, colour=code) for code, run in enumerate(runs.values())]
-    shown = box.ravel() if extent is None else extent
+    shown = box.ravel() if extent is None else widened(extent, runs.values())
     return view_scene(runs, _contours(loss, axis_names, shown, *trails), title=title)
 
 
@@ -104,7 +102,21 @@ def view_regions(
         raise ValueError("Record the predicted class on a grid: train(..., record=), shape (h, w).")
     layers = image(run.path, extent), points(as_points(X2), labels)
     regions = panel(*layers, axis_names=axis_names, extent=extent, equal=False)
-    return view_scene(run, regions, title=title, unit="epoch")
+    return view_scene(run, regions, title=title)
+
+
+def _around(best: np.ndarray, start: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """An extent about the best (w, b) that holds the start.
+
+    It ignores the path, so that the contours stand still while a control changes the run.
+    """
+    reach = np.abs(start - best)
+    size = np.sqrt(np.mean(x**2)) or 1  # a unit of w moves the line as far as this much b
+    if 1 / 3 < size < 3:  # w and b are on one scale, so the axes can be equal
+        reach = np.full(2, max(reach))
+    else:  # if the start is already right on one axis, that axis borrows from the other
+        reach = np.maximum(reach, 0.02 * reach[::-1] * (1 / size, size))
+    return bounds(np.array([best - reach, best + reach]), margin=0.12)
 
 
 def _contours(loss: Callable, axis_names: Sequence[str], extent: Any, *layers: Data) -> Data:

@@ -1,7 +1,8 @@
-// Reads the plain data that screen.py packs.
-// screen.py joins these modules into one script, so keep each import on one line.
+// Reads the plain data that packing.py packs.
+// script.py joins these modules into one script, so keep each import on one line.
 
-const ARRAYS = { uint8: Uint8Array, uint16: Uint16Array, uint32: Uint32Array, float64: Float64Array };
+const ARRAYS = { uint8: Uint8Array, uint16: Uint16Array, int32: Int32Array, float64: Float64Array };
+const NOT_A_NUMBER = 65535; // in 16 bits
 
 // Each packed array becomes { shape, data }, with its numbers in one flat list.
 export function unpack(text) {
@@ -25,7 +26,7 @@ export function item(array, index) {
   const data = new Float64Array(size);
   for (let i = 0; i < size; i++) {
     const axis = i % shape[1];
-    data[i] = stored[i] === 65535 ? NaN : low[axis] + step[axis] * stored[i];
+    data[i] = stored[i] === NOT_A_NUMBER ? NaN : low[axis] + step[axis] * stored[i];
   }
   return { shape, data };
 }

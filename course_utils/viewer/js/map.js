@@ -1,25 +1,41 @@
-// The tool for maps: hover, true neighbours, the lasso and its gallery, and the decoder.
-import { item, number } from "./data.js";
-import { ring, stroke } from "./marks.js";
-import { button, make, thumbnail } from "./page.js";
+// The tool for maps: hovering and holding a row, its true neighbours, and the lasso.
+import { ColourChooser, Search } from "./choosers.js";
+import { Decoder } from "./decoder.js";
+import { RING } from "./marks.js";
+import { button, make } from "./page.js";
+import { Rows } from "./rows.js";
+import { ring, stroke } from "./strokes.js";
+import { ZOOM_STEP } from "./keys.js";
 
-const GALLERY = 200;
+const REACH = 14; // pixels within which the pointer picks a point
+const RINGED_MATCHES = 500;
+const HINT = "Hover over a point. Click to hold it. Pinch or Ctrl+scroll to zoom.";
 
 export class MapTool {
   constructor(viewer) {
     Object.assign(this, { viewer, row: null, about: null, held: false, loop: null, selected: [] });
     this.map = viewer.scene.map;
-    this.layer = viewer.scene.panels[0].layers[0];
-    this.decoded = make("div", "d2-decoded");
+    [this.layer, this.marked] = viewer.scene.panels[0].layers;
+    this.rows = new Rows(viewer, this.layer);
+    this.colours = new ColourChooser(this);
+    this.search = new Search(this);
+    this.decoder = this.map.decoded && new Decoder(viewer);
     this.card = make("div", "d2-card");
     this.gallery = make("div", "d2-gallery");
     this.lasso = button("Lasso", "Drag round some points (or hold Shift)", () => this.arm(!this.armed));
-    this.buttons = [this.lasso];
-    this.beside = this.map.decoded ? [this.decoded, this.card] : [this.card];
+    const zoomIn = button("+", "Zoom in", () => viewer.zoomBy(ZOOM_STEP));
+    const zoomOut = button("−", "Zoom out", () => viewer.zoomBy(1 / ZOOM_STEP));
+    this.buttons = [zoomOut, zoomIn, this.lasso];
+    this.above = [this.colours.element];
+    this.beside = [this.search.element, this.decoder?.element ?? "", this.card];
     this.beneath = [this.gallery];
     this.arm(false);
     this.showRow();
-    if (this.map.decoded) this.decode(null);
+  }
+
+  restore({ selected, choice }) {
+    this.showSelected([...selected.data]);
+    if (choice !== this.map.choice) this.colours.choose(choice);
   }
 
   arm(armed) {
@@ -27,47 +43,58 @@ export class MapTool {
   }
 
   isShown(row) {
-    return !this.viewer.hidden.has(this.layer.codes?.data[row]);
+    return !this.viewer.legend.hidden.has(this.layer.codes?.data[row]);
   }
 
-  caption(row) {
-    const { texts, classes, codes } = this.layer;
-    return [texts?.[row], codes && `label ${classes[codes.data[row]]}`, `row ${row}`].filter(Boolean).join(", ");
+  // Only what the reader can see may be picked: not a hidden class, nor a point beyond the axes.
+  isVisible(panel, row) {
+    const { x, y } = panel.spots[0];
+    return panel.holds(x[row], y[row]) && this.isShown(row);
   }
 
-  // Images, values and neighbours of some rows. A large map leaves them in the kernel until asked.
-  async describe(rows) {
-    const found = this.map.rows ?? (rows.length ? await this.viewer.ask("describe", rows) : null) ?? {};
-    return rows.map((row, i) => {
-      const at = this.map.rows ? row : i;
-      return {
-        image: found.images && item(found.images, at),
-        neighbours: found.neighbours && [...item(found.neighbours, at).data],
-        values: found.values?.[at].map((value, j) => [found.columns[j], value]),
-        more: found.more,
-      };
-    });
+  classesChanged() {
+    if (this.search.box.value) this.search.search();
+    if (this.row !== null && !this.isShown(this.row)) this.goTo(null);
   }
 
+  // Inside a ring, the pointer means the ringed point, however close another is.
   nearest(panel, [atX, atY]) {
     const { x, y } = panel.spots[0];
-    let [best, least] = [null, 14 ** 2];
-    for (let row = 0; row < x.length; row++) {
-      const squared = (x[row] - atX) ** 2 + (y[row] - atY) ** 2;
-      if (squared < least && this.isShown(row)) [best, least] = [row, squared];
-    }
-    return best;
+    const among = (rows, reach) => {
+      let [best, least] = [null, reach ** 2];
+      for (const row of rows) {
+        const squared = (x[row] - atX) ** 2 + (y[row] - atY) ** 2;
+        if (squared < least && this.isVisible(panel, row)) [best, least] = [row, squared];
+      }
+      return best;
+    };
+    return among(this.marked?.rows.data ?? [], RING) ?? among(x.keys(), REACH);
   }
 
   hover(panel, at) {
-    if (this.map.decoded && at) this.decode(panel.unproject(at));
-    if (!this.held) this.pick(at && this.nearest(panel, at));
+    if (this.held) return;
+    if (at) this.decoder?.decode(panel.unproject(at));
+    this.pick(at && this.nearest(panel, at));
   }
 
   click(panel, at) {
     const row = this.nearest(panel, at);
     this.held = row !== null && !(this.held && row === this.row);
+    this.decoder?.decode(panel.unproject(at));
     this.pick(row);
+  }
+
+  // Hold a row, and bring it into the picture. null lets go.
+  goTo(row) {
+    const [panel] = this.viewer.panels;
+    this.held = row !== null;
+    if (this.held) {
+      const { x, y } = panel.spots[0];
+      this.decoder?.decode(panel.unproject([x[row], y[row]]));
+      if (!panel.holds(x[row], y[row])) panel.centreOn([x[row], y[row]]);
+    }
+    this.pick(row);
+    this.viewer.redraw();
   }
 
   async pick(row) {
@@ -78,8 +105,8 @@ export class MapTool {
     this.asking = true;
     while (this.row !== null && !this.about) {
       const asked = this.row;
-      const [about] = await this.describe([asked]);
-      about.others = await this.describe(about.neighbours ?? []);
+      const [about] = await this.rows.describe([asked]);
+      about.others = await this.rows.describe(about.neighbours ?? []);
       if (asked === this.row) this.about = about;
     }
     this.asking = false;
@@ -87,38 +114,8 @@ export class MapTool {
   }
 
   showRow() {
-    const { row, card } = this;
-    this.viewer.redraw();
-    if (row === null) return card.replaceChildren(make("div", "d2-hint", "Hover over a point. Click to hold it."));
-    const { image, values, more, neighbours, others } = this.about ?? {};
-    card.replaceChildren(make("div", "d2-row", image ? thumbnail(image) : "", make("b", "", this.caption(row))));
-    if (neighbours) {
-      const { texts } = this.layer;
-      const shown = neighbours.map((other, i) => {
-        if (others[i].image) return thumbnail(others[i].image, this.caption(other));
-        return texts ? make("span", "d2-chip", texts[other]) : "";
-      });
-      const hint = `In squares: its ${neighbours.length} nearest in the data`;
-      card.append(make("div", "d2-hint", hint), make("div", "d2-neighbours", ...shown));
-    }
-    if (values) {
-      card.append(make("div", "d2-values", ...values.flat().map((text) => make("span", "", text))));
-      if (more) card.append(make("div", "d2-hint", `and ${more} more columns`));
-    }
-  }
-
-  // Show the decoder's image at the grid point nearest to `place`.
-  decode(place) {
-    const { grid, images } = this.map.decoded;
-    const [across, up] = [item(grid, 0).data, item(grid, 1).data];
-    const [column, row] = [across, up].map((lines, k) => {
-      const gaps = lines.map((z) => Math.abs(z - (place?.[k] ?? lines[lines.length >> 1])));
-      return gaps.indexOf(Math.min(...gaps));
-    });
-    this.probe = [across[column], up[row]];
-    const where = `z = (${this.probe.map((z) => number(z, 3)).join(", ")})`;
-    const image = thumbnail(item(images, row * across.length + column));
-    this.decoded.replaceChildren(image, make("div", "", make("b", "", "Decoded at the cross"), make("div", "", where)));
+    const parts = this.row === null ? [make("div", "d2-hint", HINT)] : this.rows.card(this.row, this.about ?? {});
+    this.card.replaceChildren(...parts);
     this.viewer.redraw();
   }
 
@@ -129,31 +126,28 @@ export class MapTool {
       const { x, y } = panel.spots[0];
       this.loop = null;
       this.arm(false);
-      this.select([...x.keys()].filter((row) => this.isShown(row) && encloses(loop, x[row], y[row])));
+      this.select([...x.keys()].filter((row) => this.isVisible(panel, row) && encloses(loop, x[row], y[row])));
     };
     return { move: (to) => loop.push(to), drop };
   }
 
-  async select(rows) {
-    this.selected = rows;
+  select(rows) {
     this.viewer.ask("select", rows);
-    const first = rows.slice(0, GALLERY);
-    const abouts = await this.describe(first);
-    if (this.selected !== rows) return;
-    const tiles = first.map((row, i) => {
-      const { image } = abouts[i];
-      return image ? thumbnail(image, this.caption(row)) : make("span", "d2-chip", this.caption(row));
-    });
-    const count = `${rows.length.toLocaleString("en")} selected${rows.length > GALLERY ? `; the first ${GALLERY}` : ""}`;
-    this.gallery.replaceChildren(...(rows.length ? [make("div", "d2-count", count), ...tiles] : []));
+    this.showSelected(rows);
+  }
+
+  async showSelected(rows) {
+    this.selected = rows;
+    this.viewer.redraw();
+    const tiles = await this.rows.gallery(rows);
+    if (this.selected === rows) this.gallery.replaceChildren(...tiles);
   }
 
   // Says whether there was anything to clear.
   clear() {
-    const any = this.held || this.armed || this.selected.length > 0;
-    this.held = false;
+    const any = this.held || this.armed || this.selected.length > 0 || this.search.box.value !== "";
     this.arm(false);
-    this.pick(null);
+    this.search.clear();
     if (this.selected.length) this.select([]);
     return any;
   }
@@ -164,24 +158,19 @@ export class MapTool {
     for (const row of this.selected) if (this.isShown(row)) dots.rect(x[row] - 1, y[row] - 1, 2, 2);
     pen.fillStyle = pen.ink;
     pen.fill(dots);
+    for (const row of this.search.found.slice(0, RINGED_MATCHES)) ring(pen, "ink", x[row], y[row], 6, 1.5);
     if (this.row !== null) {
       for (const other of this.about?.neighbours ?? []) {
         stroke(pen, "ink", 1.5, { x: [x[this.row], x[other]], y: [y[this.row], y[other]] });
         pen.strokeRect(x[other] - 5, y[other] - 5, 10, 10);
       }
-      ring(pen, "ink", x[this.row], y[this.row], 9, 3);
+      ring(pen, "ink", x[this.row], y[this.row], RING, 3);
     }
     if (this.loop) {
       const closed = [...this.loop, this.loop[0]];
       stroke(pen, "ink", 1.5, { x: closed.map((at) => at[0]), y: closed.map((at) => at[1]) });
     }
-    // The decoder is the finished one, so it only fits the last frame's map.
-    const fits = this.viewer.frame === this.viewer.lastFrame;
-    this.decoded.style.visibility = fits ? "" : "hidden";
-    if (this.probe && fits) {
-      const { x: [atX], y: [atY] } = panel.project({ shape: [1, 2], data: this.probe });
-      stroke(pen, "ink", 2.5, { x: [atX - 10, atX + 10, NaN, atX, atX], y: [atY, atY, NaN, atY - 10, atY + 10] });
-    }
+    this.decoder?.overlay(pen, panel);
   }
 }
 

@@ -11,6 +11,10 @@ export function button(text, title, onclick) {
   return Object.assign(make("button", "", text), { type: "button", title, onclick });
 }
 
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 // Wipe a canvas, and give it one pixel for each of the screen's. Drawing is in CSS pixels.
 export function freshPen(canvas) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
@@ -23,9 +27,10 @@ export function freshPen(canvas) {
   pen.scale(density, density);
   const { color, fontSize, fontFamily } = getComputedStyle(canvas);
   const em = parseFloat(fontSize);
-  const dark = color.match(/[\d.]+/g).slice(0, 3).reduce((sum, part) => sum + Number(part), 0) > 384;
+  const [red, green, blue] = color.match(/[\d.]+/g).map(Number);
+  const dark = (red + green + blue) / 3 > 128; // light text means a dark page
   const font = (scale, weight = 400) => (pen.font = `${weight} ${scale * em}px ${fontFamily}`);
-  const theme = { ink: color, paper: dark ? "#111" : "#fff", faint: dark ? "#70757a" : "#b0b4b8" };
+  const theme = { ink: color, paper: dark ? "#111" : "#fff", faint: dark ? "#70757a" : LOOK.faint };
   return Object.assign(pen, theme, { width, height, density, em, dark, setFont: font });
 }
 
