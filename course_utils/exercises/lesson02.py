@@ -1,8 +1,10 @@
 """Exercises of lesson 02: matrices, shapes, mini-batches and momentum."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from course_utils.exercises.kinds import Choice, Code, Exercise
+from course_utils.exercises.kinds import Choice, Code, Descent, Exercise
 
 
 def loss(w: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
@@ -35,15 +37,66 @@ def momentum_step(
     return w + velocity, velocity
 
 
+def top_speed(slope: float, alpha: float, beta: float) -> float:
+    return -alpha * slope / (1 - beta)
+
+
 def _table(rng: np.random.Generator) -> tuple:
-    """Weights, a table and targets. Seven rows do not divide evenly into batches of three."""
-    return tuple(rng.normal(size=shape).round(1) for shape in [(3,), (7, 3), (7,)])
+    """Weights, a table and targets."""
+    n, d = rng.integers(4, 10), rng.integers(2, 5)
+    return tuple(rng.normal(size=shape).round(1) for shape in [(d,), (n, d), (n,)])
 
 
 def _predictions(rng: np.random.Generator) -> tuple:
-    shapes = [(4, 1), (4,)] if rng.integers(2) else [(4,), (4, 1)]
+    n = rng.integers(2, 7)
+    shapes = [(n, 1), (n,)] if rng.integers(2) else [(n,), (n, 1)]
     return tuple(rng.normal(size=shape).round(1) for shape in shapes)
 
+
+def _two_tables(rng: np.random.Generator) -> tuple:
+    """New rows and training rows, whose columns are on very different scales."""
+    scales = rng.permutation([0.1, 1, 10, 100])[: rng.integers(2, 5)]
+    sizes = rng.integers(2, 5), rng.integers(5, 8)
+    return tuple(rng.uniform(1, 9, (n, len(scales))).round(1) * scales for n in sizes)
+
+
+def _rate(rng: np.random.Generator) -> float:
+    return round(rng.uniform(0.05, 0.4), 2)
+
+
+def _share(rng: np.random.Generator) -> float:
+    return round(rng.uniform(0.3, 0.95), 2)
+
+
+def _moving(rng: np.random.Generator) -> tuple:
+    w, velocity, slope = rng.normal(size=(3, rng.integers(2, 6))).round(1)
+    return w, velocity, slope, _rate(rng), _share(rng)
+
+
+def _line_descent() -> Descent:
+    X = np.column_stack([[-1.0, 0, 1, 2], np.ones(4)])
+    y = np.array([-1.0, 2, 3, 6])
+    return Descent(
+        start=np.array([-1.0, 3.0]),
+        learning_rate=0.1,
+        steps=40,
+        ask=lambda answer, w: answer(w, X, y),
+        loss=lambda w: loss(w, X, y),
+    )
+
+
+def _epoch_over(batches: Callable) -> Callable:
+    """An epoch that steps on the slices `batches(n, d, size)`, and so may cut the rows wrongly."""
+
+    def wrong(w: np.ndarray, X: np.ndarray, y: np.ndarray, alpha: float, size: int) -> np.ndarray:
+        for rows in batches(*X.shape, size):
+            w = w - alpha * gradient(w, X[rows], y[rows])
+        return w
+
+    return wrong
+
+
+_SMALL = np.array([1.0, -1]), np.array([[1.0, 2], [3, 1], [0, 2]]), np.array([2.0, 1, -1])
 
 EXERCISES: dict[str, Exercise] = {
     "02-shapes": Choice(
@@ -83,7 +136,16 @@ EXERCISES: dict[str, Exercise] = {
                 y_hat, y
             )[:, None],
             "The sign is wrong. An error is y_hat - y.": lambda y_hat, y: errors(y, y_hat),
+            "ravel is a function. Call it, with round brackets: y.ravel().": lambda y_hat, y: (
+                y_hat.ravel - y.ravel
+            ),
         },
+        edges={
+            "Both inputs may be vectors already.": (np.array([3.0, 1]), np.array([2.0, 4])),
+            "Both inputs may be columns.": (np.array([[3.0], [1]]), np.array([[2.0], [4]])),
+            "One row still gives shape (1,).": (np.array([[3.0]]), np.array([2.0])),
+        },
+        speed_up="Flatten both arrays with ravel, and subtract them whole.",
     ),
     "02-gradient": Code(
         gradient,
@@ -114,19 +176,31 @@ EXERCISES: dict[str, Exercise] = {
             "* multiplies entry by entry. Use @, which also adds up.": lambda w, X, y: (
                 X.T * (X @ w - y) / len(y)
             ),
+            "The errors have one entry for each row, so X must be transposed: X.T.": (
+                lambda w, X, y: X @ (X @ w - y) / len(y)
+            ),
+            "Python multiplies before it subtracts. Put brackets round X @ w - y.": (
+                lambda w, X, y: (X.T @ X @ w - y) / len(y)
+            ),
         },
+        edges={
+            "A batch may hold just one row.": (_SMALL[0], _SMALL[1][:1], _SMALL[2][:1]),
+            "A table may have just one column.": (_SMALL[0][:1], _SMALL[1][:, :1], _SMALL[2]),
+        },
+        descent=_line_descent,
+        speed_up="X @ w gives all the predictions, and X.T @ errors does all the sums.",
     ),
     "02-epoch": Code(
         epoch,
-        lambda rng: (*_table(rng), 0.1, 3),
+        lambda rng: (*_table(rng), _rate(rng), int(rng.integers(2, 5))),
         hints=[
             "range(0, len(y), size) gives the first row of each batch.",
             "X[first : first + size] is a batch. Take the same slice of y, and make one step with "
             "the gradient of those rows alone.",
         ],
         explanation=(
-            "A size of 1 gives lesson 01's first loop, and a size of n gives its second. "
-            "Mini-batches are everything in between."
+            "A size of 1 steps on one row at a time, and a size of n on all the rows at once. "
+            "Lesson 01 did both. Mini-batches are everything in between."
         ),
         mistakes={
             "That is one step on all the rows. Take a step for each batch.": (
@@ -135,8 +209,17 @@ EXERCISES: dict[str, Exercise] = {
             "You stopped after the first batch. Is the return inside the loop?": (
                 lambda w, X, y, alpha, size: epoch(w, X[:size], y[:size], alpha, size)
             ),
-            "The last, shorter batch was left out.": lambda w, X, y, alpha, size: epoch(
-                w, X[: -(len(y) % size)], y[: -(len(y) % size)], alpha, size
+            "The last, shorter batch was left out.": _epoch_over(
+                lambda n, d, size: [slice(i, i + size) for i in range(0, n - size + 1, size)]
+            ),
+            "Your batches overlap. Each one starts `size` rows after the one before.": _epoch_over(
+                lambda n, d, size: [slice(i, i + size) for i in range(n)]
+            ),
+            "You move on by the number of columns. Move on by `size` rows.": _epoch_over(
+                lambda n, d, size: [slice(i, i + size) for i in range(0, n, d)]
+            ),
+            "Each step uses all the rows. Give it only the batch's rows of X and y.": _epoch_over(
+                lambda n, d, size: [slice(n) for _ in range(0, n, size)]
             ),
             "The steps go uphill. Subtract the gradient.": lambda w, X, y, alpha, size: epoch(
                 w, X, y, -alpha, size
@@ -152,10 +235,15 @@ EXERCISES: dict[str, Exercise] = {
                 )
             ),
         },
+        edges={
+            "A batch may be a single row.": (*_SMALL, 0.1, 1),
+            "When `size` is more than the rows, there is one short batch.": (*_SMALL, 0.1, 5),
+        },
+        speed_up="Loop only over the batches, and hand each one to gradient as a slice.",
     ),
     "02-standardise": Code(
         standardise_like,
-        lambda rng: tuple((rng.uniform(1, 9, (n, 3)) * [1, 10, 100]).round() for n in (4, 6)),
+        _two_tables,
         hints=[
             "X_train.mean(axis=0) averages down the rows, and gives one mean for each column.",
             "Subtract those means from X, then divide by X_train.std(axis=0). Both broadcast.",
@@ -180,18 +268,39 @@ EXERCISES: dict[str, Exercise] = {
             "You returned the training rows. Standardise X.": lambda _, X_train: standardise_like(
                 X_train, X_train
             ),
+            "Python divides before it subtracts. Put brackets round the subtraction.": (
+                lambda X, X_train: X - X_train.mean(axis=0) / X_train.std(axis=0)
+            ),
         },
+        edges={"X may be one new patient.": (np.array([[2.0, 5]]), _SMALL[1])},
+        speed_up="mean(axis=0) and std(axis=0) do every column at once, and both broadcast.",
+    ),
+    "02-diagnose": Choice(
+        "d",
+        {
+            "a": "Too large a rate makes the loss grow or jump about. This one settled.",
+            "b": "The gradient is zero, so more steps would not move the weights at all.",
+            "c": "Correlated columns slow a run down, but here the gradient has reached zero.",
+            "d": (
+                "With centred columns and no bias, the predictions average zero whatever the "
+                "weights. The run found the best model of that kind, and it is a bad one."
+            ),
+        },
+        hints=[
+            "The gradient is zero, so the descent did its job. What can the model not express?",
+            "Each standardised column has mean 0. What is the mean of X @ w?",
+        ],
     ),
     "02-momentum": Code(
         momentum_step,
-        lambda rng: (*rng.normal(size=(3, 2)).round(1), 0.2, 0.9),
+        _moving,
         hints=[
             "Work out the new velocity first. Then move by it.",
             "The new velocity is beta * velocity - alpha * slope. Return w plus that, and that.",
         ],
         explanation=(
-            "On a steady slope the moves build up to 1 / (1 - beta) times a plain step, which is "
-            "ten times for beta = 0.9. Where the slope keeps changing sign, they partly cancel."
+            "The velocity remembers every earlier slope, and the latest most. On a steady slope "
+            "they add up. Where the slope keeps changing sign, they partly cancel."
         ),
         mistakes={
             "w moved by the old velocity. Update the velocity first.": lambda w, v, *rest: (
@@ -210,22 +319,44 @@ EXERCISES: dict[str, Exercise] = {
                 momentum_step(w, v, -slope, *rest)
             ),
             "Return w first, and the velocity second.": lambda *case: momentum_step(*case)[::-1],
-        },
-    ),
-    "02-diagnose": Choice(
-        "d",
-        {
-            "a": "Too large a rate makes the loss grow or jump about. This one settled.",
-            "b": "Momentum changes how fast a run reaches the bottom, not where the bottom is.",
-            "c": "Correlated columns slow a run down, but here the gradient has reached zero.",
-            "d": (
-                "With centred columns and no bias, the predictions average zero whatever the "
-                "weights. The run found the best model of that kind, and it is a bad one."
+            "alpha and beta have changed places. beta multiplies the velocity.": (
+                lambda w, v, slope, *rest: momentum_step(w, v, slope, *rest[::-1])
             ),
         },
+        edges={
+            "With beta = 0 it must be a plain step.": (*_SMALL[1], 0.1, 0.0),
+            "On level ground the velocity carries on.": (*_SMALL[1][:2], np.zeros(2), 0.1, 0.9),
+        },
+        speed_up="Both lines of the rule work on whole arrays, with no loop.",
+    ),
+    "02-top-speed": Code(
+        top_speed,
+        lambda rng: (round(rng.normal(0, 3), 1), _rate(rng), _share(rng)),
         hints=[
-            "The gradient is zero, so the descent did its job. What can the model not express?",
-            "Each standardised column has mean 0. What is the mean of X @ w?",
+            "Once the velocity has settled, a step leaves it as it was.",
+            "So the same v stands on both sides: v = beta * v - alpha * slope. Solve for v.",
         ],
+        explanation=(
+            "A step loses the share 1 - beta of the velocity, and gains one plain step. The two "
+            "balance at 1 / (1 - beta) plain steps, which is ten for beta = 0.9."
+        ),
+        mistakes={
+            "That is the velocity after one step. It goes on growing.": (
+                lambda slope, alpha, beta: -alpha * slope
+            ),
+            "That is the velocity after two steps. It goes on growing.": (
+                lambda slope, alpha, beta: -alpha * slope * (1 + beta)
+            ),
+            "The size is right, but the velocity points downhill, against the slope.": (
+                lambda slope, alpha, beta: -top_speed(slope, alpha, beta)
+            ),
+            "More momentum should give more speed. Collect the two terms in v again.": (
+                lambda slope, alpha, beta: -alpha * slope / (1 + beta)
+            ),
+        },
+        edges={
+            "With beta = 0 it is one plain step.": (2.0, 0.1, 0.0),
+            "Near beta = 1 it settles very slowly. Is there a formula?": (2.0, 0.1, 0.9999),
+        },
     ),
 }
