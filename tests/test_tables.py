@@ -1,9 +1,12 @@
 """read_table, against pandas' reading of the clean penguins file and against tables by hand."""
 
 import csv
+import gzip
 import io
+import re
 import zipfile
 from datetime import datetime
+from itertools import count
 
 import ipywidgets
 import numpy as np
@@ -16,7 +19,8 @@ from hypothesis.extra.numpy import arrays
 
 from course_utils import datasets, read_table
 from course_utils.datasets import PENGUINS
-from course_utils.tables.cells import MAX_BYTES
+from course_utils.tables import body, bulk
+from course_utils.tables.sources import MAX_BYTES
 
 FRAME = pd.read_csv(PENGUINS)
 FEATURES = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
@@ -71,13 +75,16 @@ def assert_penguins(table):
 
 SUMS = [f"{value:.10g}" for value in FRAME[FEATURES].sum()]
 MEANS = [f"{value:.1f}" for value in FRAME[FEATURES].mean()]
+SWAP = str.maketrans(",.", ".,")
 TITLE = [["Penguins, Palmer Station"], ["Rows", "344"], []]
 FORMS = {
     "clean": RAW,
     "decimal commas": written(grouped("", ","), delimiter=";"),
     "quoted decimal commas": written(grouped("", ",")),
     "3,750": written(grouped(",", ".")),
-    "3.750": written(grouped(".", ","), delimiter=";"),
+    "3.750,0": written(
+        respelled(lambda cell: f"{float(cell):,.1f}".translate(SWAP)), delimiter=";"
+    ),
     "3 750": written(grouped("\u202f", ","), delimiter="\t"),
     "3'750": written(grouped("'", "."), delimiter=";"),
     "exponents": written(respelled(lambda cell: f"{float(cell):.3E}")),
@@ -104,7 +111,20 @@ FORMS = {
     ),
     "notes sheet": workbook(Notes=[["Version", 2], ["Sizes in mm"]], Birds=[HEAD, *BODY]),
     "padded with NUL": RAW.replace(b"Adelie", b"Adelie\0", 1),
-    "xlsx of text": workbook(Birds=grouped(".", ",")),
+    "xlsx of text": workbook(Birds=grouped("", ",")),
+    "gzip": gzip.compress(RAW),
+    "a DataFrame": FRAME,
+    "a DataFrame of pandas' own types": FRAME.convert_dtypes().astype({"species": "category"}),
+    "a DataFrame of text": pd.read_csv(PENGUINS, dtype=str, keep_default_na=False),
+    "a DataFrame with the label as index": FRAME.set_index("species"),
+    "single spaces": written(delimiter=" "),
+    "aligned": FRAME.to_string(index=False).encode(),
+    "aligned, with an index": FRAME.to_string().encode(),
+    "aligned, with blanks": FRAME.to_string(index=False, na_rep="").encode(),
+    "write.table": written([HEAD, *([n, *r] for n, r in enumerate(BODY, 1))], delimiter=" "),
+    "write.table with commas": written([HEAD, *([n, *r] for n, r in enumerate(BODY, 1))]),
+    "a separator ends each row": written([HEAD, *([*row, ""] for row in BODY)]),
+    "total on top": written([HEAD, ["Total", "", *SUMS, "", ""], *BODY]),
 } | {
     f"gaps as {gap}": RAW.replace(b"NA", gap.encode())
     for gap in ["", "n/a", "#N/A", "NaN", "NULL", "None", "-", "?", ".", "#DIV/0!", "Missing"]
@@ -203,7 +223,16 @@ RNG = np.random.default_rng(0)
         ("Sample No.", range(501, 531), "ids"),
         ("subject", [1, 1, 2] * 10, "ids"),
         ("area", ["02139", "10001", "94110"] * 10, "ids"),
-        ("card", RNG.integers(10**9, 10**10, 30), "ids"),
+        ("patientid", RNG.permutation(900)[:30], "ids"),
+        ("Customer number", RNG.permutation(900)[:30], "ids"),
+        ("product code", [7, 3, 5] * 10, "ids"),
+        ("SEQN", range(73557, 73587), "ids"),
+        ("revenue", RNG.integers(10**9, 10**10, 30), None),
+        ("seed number", RNG.permutation(2000)[:30], None),
+        ("price index", 80 + RNG.permutation(200)[:30], None),
+        ("lines of code", RNG.integers(10, 9000, 30), None),
+        ("date of visit", [45352.25, 45360.5, 45001.75] * 10, "dates or times"),
+        ("flag", ["TRUE", "FALSE", "NA"] * 10, None),
         ("vintage", [1999, 2004, 2020] * 10, "years"),
         ("YearBuilt", [1850, 1920, 2001] * 10, "years"),
         ("when", ["31.01.2024", "2024-02-01", "1/2/24"] * 10, "dates or times"),
@@ -279,6 +308,9 @@ def test_doubts_are_listed():
     assert "'A/5' in row 3" in mixed.left_out["ticket"]
 
 
+TRANSITIONAL = b"schemas.openxmlformats.org/spreadsheetml/2006/main"
+STRICT = b"purl.oclc.org/ooxml/spreadsheetml/main"
+PRICE_AND_PLACE = b"price;lat\n8,65;51.507\n9,10;48.857\n7,25;52.520\n"
 SHEETS = workbook(One=[["x"], [1.5], [3]], Two=[["y"], [1.234], [7]])
 
 
@@ -293,10 +325,20 @@ SHEETS = workbook(One=[["x"], [1.5], [3]], Two=[["y"], [1.234], [7]])
         (b"10,20,30\n4,9,2\n7,1,5", "Row 1.*header=False", {"header": False}, [10, 20, 30]),
         (b"k,2019,2020\na,2100,1\nb,7,3000", "Row 1.*header=1", {"header": 1}, [2100, 1]),
         (b"size\n1,5\n2,25\n7,5", "Row 2.*header=", {"separator": ";"}, [1.5]),
-        (b"a b\n1.5  2\n3 4.5", "separator=", {"separator": " "}, [1.5, 2]),
+        (b"a:b\n1.5:2\n3:4.5", "separator=", {"separator": ":"}, [1.5, 2]),
+        (PRICE_AND_PLACE, "'51.507' in row 2 of 'lat'", {"decimal": "both"}, [8.65, 51.507]),
+        (PRICE_AND_PLACE, "decimal=','", {"decimal": ","}, [8.65, 51507]),
+        (
+            b"k,2022,2020,2015\nA,5100,4900,4100\nB,30,28,25",
+            "header=1",
+            {"header": 1},
+            [5100, 4900, 4100],
+        ),
+        (b"x,seen\n1.5,45352\n2,45001", "'seen'.*day numbers.*ignore=", {"ignore": "seen"}, [1.5]),
+        (b"x,pay\n1.5,45352\n2,45001", r"keep=\['pay'\]", {"keep": "pay"}, [1.5, 45352]),
         (SHEETS, r"\['One', 'Two'\].*sheet=", {"sheet": "Two"}, [1.234]),
     ],
-    ids=range(10),
+    ids=count(),
 )
 def test_ambiguity_names_the_argument_that_settles_it(raw, says, cure, X):
     with pytest.raises(ValueError, match=says):
@@ -304,11 +346,11 @@ def test_ambiguity_names_the_argument_that_settles_it(raw, says, cure, X):
     assert read_table(raw, **cure).X[0].tolist() == X
 
 
-@pytest.mark.parametrize("cell", ["heavy", "<5", "3,75", "37%", "3.7 kg", "inf", "1e308", "3_750"])
+@pytest.mark.parametrize("cell", ["heavy", "<5", "3,75", "37%", "3.7 kg", "inf", "1e+308", "3_750"])
 def test_a_stray_cell_is_named(cell):
     rows = [HEAD, *(list(row) for row in BODY)]
     rows[200][5] = cell
-    with pytest.raises(ValueError, match=f"'body_mass_g'.*'{cell}' in row 201"):
+    with pytest.raises(ValueError, match=f"'body_mass_g'.*'{re.escape(cell)}' in row 201"):
         read_table(written(rows))
 
 
@@ -330,10 +372,19 @@ def test_a_stray_cell_is_named(cell):
         (RAW, {"separator": "tab"}, "separator must"),
         (b"x,x\n1.5,2\n3,4", {"label": "x"}, r"more than one.*x \(A\)"),
         (b"d,x\n1/2/2024,1.5\n3/2/2024,2", {"features": ["d"]}, "year first"),
+        (b"Survey\n\na,b,c\nx,y,z\nu,v,w", {}, "No column holds measurements"),
+        (RAW, {"encoding": "cp-1215"}, "no encoding 'cp-1215'"),
+        (gzip.compress(RAW)[:999], {}, "damaged gzip"),
+        (repacked(SHEETS, TRANSITIONAL, STRICT), {}, "Strict Open XML"),
+        (b"a b c\n1.5 2 3\n4 5.25\n6 7 8", {}, "Row 3 has 2 cells between its spaces"),
+        (b'v\n"[1, 2]"\n"[1, 2, 3]"', {}, "row 3 is not 2 ordinary numbers"),
+        (f'v\n"{np.ones(2000)}"'.encode(), {}, "row 2 was shortened"),
+        (b"mpg,x\n1.5,2\nlow,3\n2.5,4", {"label": "mpg"}, "'low' in row 3"),
+        (pd.DataFrame(), {}, "no rows"),
         ((), {}, "0 files"),
         ({"a": RAW, "b": RAW}, {}, "2 files"),
     ],
-    ids=range(17),
+    ids=count(),
 )
 def test_refusals(source, options, says):
     with pytest.raises(ValueError, match=says):
@@ -346,16 +397,21 @@ def test_formulas_give_their_saved_results():
         read_table(raw)
     saved = repacked(repacked(raw, b"<v />", b"<v></v>"), b"<v></v>", b"<v>3</v>")
     assert read_table(saved).X.tolist() == [[1.5, 3]]
+    zero = repacked(saved, b"<v>3</v>", b"<v>0</v>")
+    with pytest.raises(ValueError, match="B2 has no saved result"):
+        read_table(zero)
+    assert read_table(repacked(zero, b'fullCalcOnLoad="1"', b"")).X.tolist() == [[1.5, 0]]
 
 
 def test_size_limit_comes_before_reading(tmp_path, monkeypatch):
     with open(tmp_path / "big.csv", "wb") as file:
         file.truncate(MAX_BYTES + 1)
     swollen = repacked(SHEETS, b"</workbook>", b" " * MAX_BYTES + b"</workbook>")
-    assert len(swollen) < 1e6
+    zipped = gzip.compress(bytes(MAX_BYTES + 1), 1)
+    assert len(swollen) < 1e6 and len(zipped) < 1e6
     monkeypatch.setattr("pathlib.Path.read_bytes", None)
-    monkeypatch.setattr("course_utils.tables.cells.load_workbook", None)
-    for source in [tmp_path / "big.csv", {"big.csv": bytes(MAX_BYTES + 1)}, swollen]:
+    monkeypatch.setattr("course_utils.tables.sheets.load_workbook", None)
+    for source in [tmp_path / "big.csv", {"big.csv": bytes(MAX_BYTES + 1)}, swollen, zipped]:
         with pytest.raises(ValueError, match="100 MB.*sample"):
             read_table(source)
     with pytest.raises(ValueError, match="cells.*sample"):
@@ -382,6 +438,133 @@ def test_any_text_gives_finite_numbers_or_advice(text):
         assert str(error).endswith((".", ".)"))  # our sentences, not a library's
     else:
         assert np.isfinite(table.X).all() and table.X.shape[0] == len(table.rows) > 0
+
+
+NUMBERS = np.random.default_rng(1).normal(5, 2, (12, 3))
+
+
+@pytest.mark.parametrize(
+    ("options", "names"),
+    [
+        ({}, ["column A", "column B", "column C"]),
+        ({"fmt": "%25.17g", "header": "a b c"}, ["a", "b", "c"]),
+        ({"header": "my data"}, ["column A", "column B", "column C"]),
+        ({"delimiter": ",", "header": "a,b,c", "comments": ""}, ["a", "b", "c"]),
+    ],
+)
+def test_savetxt(options, names):
+    np.savetxt(file := io.BytesIO(), NUMBERS, **options)
+    table = read_table(file.getvalue())
+    np.testing.assert_array_equal(table.X, NUMBERS)
+    assert table.feature_names == names
+
+
+CARS = pd.DataFrame(
+    {"mpg": [21.0, 22.8, 18.7, 14.3], "hp": [110, 93, 175, 245]},
+    index=["Mazda RX4", "Datsun 710", "Hornet Sportabout", "Duster 360"],
+)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        CARS,
+        CARS.to_csv().encode(),
+        CARS.to_string().encode(),
+        CARS.to_csv(sep=" ", index_label=False, quoting=csv.QUOTE_NONNUMERIC).encode(),
+        CARS.to_csv(sep="\t", index_label=False).encode(),
+    ],
+    ids=count(),
+)
+def test_row_names_as_r_and_pandas_write_them(source):
+    table = read_table(source)
+    assert (table.feature_names, table.X.tolist()) == (["mpg", "hp"], CARS.to_numpy().tolist())
+    assert (list(table.names), list(table.rows)) == (list(CARS.index), [2, 3, 4, 5])
+
+
+def test_names_stay_as_written_and_are_no_feature():
+    table = read("tag,x,y,place\n007,1.5,2,sea\n1.10,,,air\nNA,2.5,7,land\n", names="TAG")
+    assert (list(table.names), table.feature_names) == (["007", "NA"], ["x", "y"])
+    assert table.frame.loc[4].to_dict() == {"x": 2.5, "y": 7, "place": "land"}
+    assert read("x\n1.5\n2.5").names is None
+
+
+@pytest.mark.parametrize("write", [list, tuple, np.array])
+def test_a_vector_in_one_cell(write):
+    X = np.random.default_rng(0).normal(size=(5, 40)).round(6)  # NumPy wraps these over lines
+    frame = pd.DataFrame({"word": list("abcde"), "v": [write(x) for x in X.tolist()]})
+    for source in [frame, frame.to_csv(index=False).encode()]:
+        table = read_table(source, names="word")
+        np.testing.assert_array_equal(table.X, X)
+        assert table.feature_names[39] == "v[39]"
+
+
+def test_true_and_false():
+    table = read("a,b,c\nTRUE,true,1.5\nFALSE,False,2\nTRUE,,3\nTRUE,false,4\n")
+    assert table.X[:, :2].tolist() == [[1, 1], [0, 0], [1, 0], [1, 0]]
+    assert read("a,x\nTRUE,1.5\nFALSE,2\n", "a").labels.tolist() == ["TRUE", "FALSE"]
+
+
+def test_a_measured_label_is_numbers():
+    table = read("mpg;x\n18,5;1\n;5\n31,25;2\nNA;7\n", "mpg")
+    np.testing.assert_array_equal(table.labels, [18.5, np.nan, 31.25, np.nan])
+    assert "Label: mpg, a measurement from 18.5 to 31.25" in repr(table)
+    mass = read_table(PENGUINS, "body_mass_g")
+    np.testing.assert_array_equal(mass.labels, KEPT.body_mass_g)
+    assert "a measurement from 2700 to 6300" in repr(mass)
+    assert "with 2009 (119)" in repr(read_table(PENGUINS, "year"))
+
+
+def test_a_total_is_known_by_its_numbers():
+    cereals = "name,kcal,sugar\nCheerios,110,1.5\nTotal,100,3.5\nTrix,115,12.5\nWheaties,105,3.2"
+    assert "Total" in read(cereals, "name").labels
+    sales = "name,sales,staff,price a,10,2,10 b,20,2,30 Subtotal,30,4,20 c,30,4,20 d,40,6,40"
+    sales += " Subtotal,70,10,30 e,60,6,30 f,70,8,60 Subtotal,130,14,45 Total,230,28,32"
+    assert "".join(read(sales.replace(" ", "\n"), "name").labels) == "abcdef"
+    out_of_date = "k,x,y\na,1.5,2\nb,2.5,3\nc,1,1\nTotal,9,12"
+    assert list(read(out_of_date, "k").labels) == ["a", "b", "c"]
+
+
+def test_none_is_an_answer_among_words():
+    table = read("pain,age\nNone,30\nMild,41\nNone,25\nNone,61\n", features=["pain", "age"])
+    assert table.feature_names == ["pain = Mild", "pain = None", "age"]
+    assert table.X[:, 1].tolist() == [1, 0, 1, 1] and not table.filled.any()
+
+
+@pytest.mark.parametrize("code", [-999, "-999", "-999.00"])
+def test_a_gap_code_matches_however_it_is_spelled(code):
+    assert read("a,b\n-999.0,1.5\n2.5,2.5\n3.5,3.1\n", missing=[code]).X[0, 0] == 3
+
+
+def test_tiny_numbers_keep_their_digits():
+    assert read("a\n0.000000000000000001234\n1.5").X[0, 0] == 1.234e-18
+
+
+def test_what_comes_after_the_sample_is_read_as_carefully():
+    top = "a;b\n" + "7;950\n12;30\n" * body.SAMPLE_ROWS[1]
+    assert read(top + "1,5;n/a\n").X[-1].tolist() == [1.5, 490]
+    assert read(top + "1.25;2\n").X[-1].tolist() == [1.25, 2]
+    for last, says in [("1.234;2", "'1.234' in row 2002.*ambiguous"), ("lost;2", "'lost' in row")]:
+        with pytest.raises(ValueError, match=says):
+            read(top + last)
+
+
+@pytest.mark.parametrize("form", [form for form in FORMS if "gaps" not in form])
+@pytest.mark.parametrize("wide", [0, 1000])
+def test_blocks_and_the_wide_parser_change_nothing(form, wide, monkeypatch):
+    whole = read_table(FORMS[form], "species")
+    monkeypatch.setattr(bulk, "BLOCK_ROWS", 91)
+    monkeypatch.setattr(bulk, "WIDE", wide)
+    in_blocks = read_table(FORMS[form], "species")
+    assert_penguins(in_blocks)
+    assert repr(in_blocks) == repr(whole)
+
+
+def test_a_notebook_shows_the_advice_without_a_traceback(tmp_path):
+    with pytest.raises(FileNotFoundError) as caught:
+        read_table(tmp_path / "absent.csv")
+    [line] = caught.value._render_traceback_()
+    assert "There is no file" in line
 
 
 def test_words():

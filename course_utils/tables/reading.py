@@ -1,22 +1,26 @@
-"""read_table: choose the label, the features and the rows, and keep a record of each choice."""
+"""read_table: choose the rows, the features and the label, and keep a record of each choice."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from openpyxl.utils import get_column_letter
 
-from course_utils.tables.cells import Rows, load, sheet_rows, text_rows
-from course_utils.tables.columns import DATE, Column, decimal_mark, words_of
-from course_utils.tables.layout import find_header, find_totals
-from course_utils.tables.table import Table, some
+from course_utils.numerics.labels import is_measured
+from course_utils.tables import features as making
+from course_utils.tables import roles
+from course_utils.tables.body import Body, read_body
+from course_utils.tables.columns import Column, find_columns
+from course_utils.tables.features import Features
+from course_utils.tables.messages import TableError, quoted, some
+from course_utils.tables.request import Request, listed, texts
+from course_utils.tables.table import Table
+from course_utils.tables.totals import find_totals
 
-MAX_CELLS = 60_000_000
-MAX_CATEGORIES = 50
 GAP_CODES = {-99, -999, -9999, 999, 9999}
+WHOLE_LABEL = re.compile(r"(0|-?[1-9][0-9]{0,14})(\.0)?")  # short enough for a float to hold
+CAPTION_COLUMNS = 3  # "Total" is looked for in the first few
+TOTALLED_COLUMNS = 50  # and checked against this many
 
 
 def read_table(
@@ -24,6 +28,8 @@ def read_table(
     label: str | None = None,
     features: Sequence[str] | None = None,
     *,
+    names: str | None = None,
+    keep: Sequence[str] = (),
     ignore: Sequence[str] = (),
     missing: Sequence[str | float] = (),
     skip: Sequence[int] = (),
@@ -33,199 +39,181 @@ def read_table(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> Table:
-    """Read a CSV, TSV or .xlsx file of up to 100 MB, from a path or an upload.
+    """Read a table of up to 100 MB, in text or .xlsx, from a path, an upload or a DataFrame.
 
-    label: the column that colours the map. It is never a feature.
-    features: the columns to map. By default, all that look like measurements, except `ignore`.
+    label: the column that colours the map, classes or a measurement. It is never a feature.
+    names: the column that names each row. It is never a feature.
+    features: the columns to map. By default, all that look like measurements.
+    keep, ignore: columns to add to those, and to take from them.
     missing: more ways in which this file marks a gap, such as ["lost", -999].
     skip: rows to leave off the map, numbered as in a spreadsheet.
     header: the number of the row that names the columns, or False if none does.
-    decimal ("." or ","), separator, sheet, encoding: for when an error message asks.
+    decimal, separator, sheet, encoding: for when an error message asks.
     """
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
-    if separator is not None and len(separator) != 1:
-        raise ValueError(f"separator must be one character, such as '\\t', not {separator!r}.")
-    source, raw = load(path)
-    if is_sheet := raw.startswith(b"PK\x03\x04"):
-        lines, sheet, decimal = sheet_rows(raw, sheet, decimal)
-        source += f", sheet {sheet!r}"
-    else:
-        lines, separator = text_rows(raw, separator, encoding)
-    label = None if label is None else str(label)
-    header, headings, rows, cells = _under_header(lines, header, label)
-    notes = [] if is_sheet else _check_lengths(lines, header, rows, cells)
-    letters = [_letter(j) for j in range(len(headings))]
-    names = [name or f"column {letter}" for name, letter in zip(headings, letters, strict=True)]
-    count = Counter(names)
-    names = [f"{n} ({a})" if count[n] > 1 else n for n, a in zip(names, letters, strict=True)]
-    labelled, ignored = _find(label, names, headings), _find(ignore, names, headings)
-    asked = [j for j in _find(features, names, headings) if j not in labelled + ignored]
-
-    gaps = [str(value) for value in _listed(missing)]
-    columns = [Column(column, gaps) for column in cells.T]
-    numeric = [c for j, c in enumerate(columns) if c.is_numeric and j not in labelled + ignored]
-    decimal = decimal or decimal_mark(numeric, rows, separator == ",")
-    values = np.column_stack([column.numbers(decimal) for column in columns])
-    coded = np.isin(values, [value for value in _listed(missing) if not isinstance(value, str)])
-    values[coded] = np.nan
-
-    why = np.full(len(rows), "", dtype=object)  # the reason that a row is not mapped
-    if numeric:
-        why[find_totals(cells, values[:, [c in numeric for c in columns]])] = "a total or summary"
-        wordy = np.any([c.word for c in numeric], 0) & ~np.any([c.numeric for c in numeric], 0)
-        wordy[1:] &= len(numeric) > 1  # in a lone column, a word below the units is a stray
-        why[wordy] = "words in place of numbers"
-    why[np.isin(rows, _listed(skip))] = "skipped as asked"
-    data = np.flatnonzero(why == "")
-    if not len(data):
-        raise ValueError("No row of data is left. Check header= and skip=.")
-
-    found: dict[str, np.ndarray] = {}
-    left_out = {}
-    first = int((cells != "").any(axis=0).argmax())
-    for j in asked + [j for j in range(len(names)) if j not in asked + labelled]:
-        if j not in asked and not (headings[j] or (cells[:, j] != "").any()):
-            continue
-        column = columns[j] if len(data) == len(rows) else Column(cells[data, j], gaps)
-        x = values[data, j]
-        strays = np.flatnonzero(np.isnan(x) & ~column.gap & ~coded[data, j])
-        stray = some([f"{column.cells[i][:40]!r} in row {rows[data[i]]}" for i in strays[:4]], 3)
-        title = headings[j] if header and j == first else names[j]  # pandas leaves its index blank
-        reason = column.why_not_a_feature(title, x, j == first)
-        if not reason and column.word.sum() > max(2, len(x) / 10):
-            reason = f"numbers mixed with text, such as {stray}"
-        if j in ignored or (j not in asked and (reason or features is not None)):
-            left_out[names[j]] = reason or "not asked for"
-        elif not column.is_numeric:
-            found |= _text_as_numbers(names[j], column)
-        elif len(strays):
-            raise ValueError(
-                f"Column {names[j]!r} holds numbers, but these cells are not written like the "
-                f"rest: {stray}. Correct them, or count them as gaps with "
-                f"missing={[column.cells[strays[0]][:40]]}, or leave the column out with "
-                f"ignore={[names[j]]}. (The decimal mark was taken to be decimal={decimal!r}.)"
-            )
-        else:
-            found[names[j]] = x
-            if codes := {x[x == x].min(initial=0), x[x == x].max(initial=0)} & GAP_CODES:
-                code = int(min(codes))
-                notes.append(f"{names[j]} holds {code}. If that marks a gap, say missing=[{code}].")
-    if not found:
-        others = some([f"{name[:60]!r} ({reason})" for name, reason in left_out.items()])
-        raise ValueError(
-            f"No column holds measurements. Left out: {others or 'none'}. "
-            "Name the columns to map with features=[...]. If they ran together, give separator=."
-        )
-
-    X = np.column_stack(list(found.values()))
-    thin = np.isnan(X).mean(axis=1) > 0.5
-    why[data[thin]] = "most measurements missing"
-    X = X[~thin]
-    if len(empty := np.flatnonzero(np.isnan(X).all(axis=0))):
-        name = list(found)[empty[0]]
-        raise ValueError(f"No row to map has a value for {name!r}. Choose other features=[...].")
-    return Table(
-        X=np.where(np.isnan(X), np.nanmedian(X, axis=0), X),
-        feature_names=list(found),
-        gaps=np.isnan(X),
-        left_out=left_out,
-        label_name=names[labelled[0]] if labelled else None,
-        all_labels=_labels(cells[:, labelled[0]]) if labelled else None,
-        all_rows=rows,
-        reasons=why,
-        source=source,
+    request = Request(
+        label=texts(label),
+        names=texts(names),
+        features=None if features is None else texts(features),
+        keep=texts(keep),
+        ignore=texts(ignore),
+        missing=texts(missing),
+        skip=listed(skip),
         header=header,
-        notes=notes,
+        decimal=decimal,
+        separator=separator,
+        sheet=sheet,
+        encoding=encoding,
+    )
+    return _table_of(read_body(path, request), request)
+
+
+def _table_of(body: Body, request: Request) -> Table:
+    label = next(iter(_columns(body, request.label)), None)
+    names = next(iter(_columns(body, request.names)), None) or _row_names(body, request, label)
+    reasons = _rows_that_are_not_data(body, request)
+    data = reasons == ""
+    features, left_out = _choose_features(body, request, data, taken=[label, names])
+
+    thin = data & (sum(np.isnan(values) for values in features.values()) > len(features) / 2)
+    reasons[thin] = "most measurements missing"
+    mapped = data & ~thin
+    X, gaps = _filled(features, mapped)
+    return Table(
+        X=X,
+        feature_names=list(features),
+        gaps=gaps,
+        left_out={column.name: reason for column, reason in left_out.items()},
+        label_name=label.name if label else None,
+        labels=_labels(label, body, mapped) if label else None,
+        all_labels=label.text if label else None,
+        names_from=names.name if names else None,
+        all_names=names.text if names else None,
+        others={column.name: column.shown()[mapped] for column in left_out},
+        all_rows=body.rows,
+        reasons=reasons,
+        source=body.source,
+        header=body.header,
+        notes=body.notes + _gap_code_notes(X, list(features)),
     )
 
 
-def _under_header(
-    lines: Rows, header: int | None, label: str | None
-) -> tuple[int, list[str], np.ndarray, np.ndarray]:
-    """The header's row number and its cells; then the later rows' numbers and their cells."""
-    width = max(map(len, lines.values()), default=0)
-    if len(lines) * width > MAX_CELLS:
-        raise ValueError(f"The table has over {MAX_CELLS:,} cells. Save a sample of it as CSV.")
-    rows = np.array(list(lines), dtype=int)
-    cells = np.array([row + [""] * (width - len(row)) for row in lines.values()], dtype=object)
-    if header is None:
-        header = find_header(cells, rows, label) if lines else 0
-    elif header is not False and header not in lines:
-        raise ValueError(
-            f"header={header!r} is not a row with cells in it. Rows count from 1, as in a "
-            "spreadsheet. If no row names the columns, say header=False."
+def _columns(body: Body, wanted: list[str]) -> list[Column]:
+    return [body.columns[j] for j in find_columns(wanted, body.headings)]
+
+
+def _row_names(body: Body, request: Request, label: Column | None) -> Column | None:
+    """R and pandas save row names as a first column with no heading."""
+    first = body.columns[0]
+    mentioned = [label, *_columns(body, (request.features or []) + request.keep + request.ignore)]
+    if body.header and not first.heading and first.is_text and first not in mentioned:
+        return first if len(set(first.sample)) == len(first.sample) else None
+    return None
+
+
+def _rows_that_are_not_data(body: Body, request: Request) -> np.ndarray:
+    """For each row, the reason that it is not mapped, or ""."""
+    reasons = np.full(len(body.rows), "", dtype=object)
+    unused = _columns(body, request.label + request.names + request.ignore)
+    numeric = [column for column in body.columns if not column.is_text and column not in unused]
+    if numeric:
+        values = np.column_stack([column.values for column in numeric[:TOTALLED_COLUMNS]])
+        reasons[find_totals(_captions(body), values)] = "a total or summary"
+        reasons[_wordy_rows(numeric)] = "words in place of numbers"
+    reasons[np.isin(body.rows, request.skip)] = "skipped as asked"
+    if not (reasons == "").any():
+        raise TableError("No row of data is left. Check header= and skip=.")
+    return reasons
+
+
+def _captions(body: Body) -> np.ndarray:
+    """Each row's first text that is not a number."""
+    captions = np.full(len(body.rows), "", dtype=object)
+    for column in reversed(body.columns[:CAPTION_COLUMNS]):
+        worded = column.text != "" if column.is_text else column.is_word
+        captions[column.places[worded]] = column.text[worded]
+    return captions
+
+
+def _wordy_rows(numeric: list[Column]) -> np.ndarray:
+    """The places of units, footnotes and repeated headers: rows with words but no numbers."""
+    wordy = np.unique(np.concatenate([column.places[column.is_word] for column in numeric]))
+    for column in numeric:
+        wordy = wordy[np.isnan(column.values[wordy])]
+    # In a lone column, a word below the units is a stray.
+    return wordy if len(numeric) > 1 else wordy[wordy == 0]
+
+
+def _choose_features(
+    body: Body, request: Request, data: np.ndarray, taken: list[Column | None]
+) -> tuple[Features, dict[Column, str]]:
+    """The features, and the reason for leaving out each other column."""
+    ignored = set(_columns(body, request.ignore))
+    asked = dict.fromkeys(_columns(body, (request.features or []) + request.keep))
+    present = [column for column in body.columns if column.heading or not column.is_empty()]
+    order = dict.fromkeys(present if request.features is None else [*asked, *present])
+    features: Features = {}
+    left_out = {}
+    for column in order:
+        if column in taken:
+            continue
+        if column in ignored or column not in asked:
+            reason = _why_left_out(column, body, data, is_first=column is present[0])
+            if reason or column in ignored or request.features is not None:
+                left_out[column] = reason or "not asked for"
+                continue
+            roles.check_not_day_numbers(column, data)
+        features |= making.as_features(column, body, data, request.missing)
+    if not features:
+        others = some([f"{quoted(column.name)} ({why})" for column, why in left_out.items()])
+        raise TableError(
+            f"No column holds measurements. Left out: {others or 'none'}. "
+            "Name the columns to map with features=[...]. If they ran together, give separator=."
         )
-    if not (rows > header).any():
-        raise ValueError("The file has no rows of data. Check that it was saved whole.")
-    headings = [" ".join(name.split()) for name in cells[rows == header].ravel()] or [""] * width
-    return int(header), headings, rows[rows > header], cells[rows > header]
+    return features, left_out
 
 
-def _check_lengths(lines: Rows, header: int, rows: np.ndarray, cells: np.ndarray) -> list[str]:
-    """A separator too many or too few moves every later cell into the wrong column."""
-    lengths = np.array([len(lines[row]) for row in rows.tolist()])
-    width = len(lines[header]) if header else np.bincount(lengths).argmax()
-    if len(long := np.flatnonzero((cells[:, width:] != "").any(axis=1))):
-        raise ValueError(
-            f"Row {rows[long[0]]} has {lengths[long[0]]} cells, but the table has {width} columns. "
-            "Put quotes round any cell that holds the separator, and name every column. Or, if "
-            "the file was misread, give header= or separator=."
-        )
-    used = (cells != "").any(axis=0).nonzero()[0].max() + 1
-    short = rows[lengths < used].tolist()
-    return [f"Too few cells in row {some(short)}: check that none has moved left."] if short else []
+def _why_left_out(column: Column, body: Body, data: np.ndarray, is_first: bool) -> str | None:
+    if making.holds_vectors(column):
+        return None
+    reason = roles.why_not_measured(column, data, is_first)
+    if reason == roles.MIXED:
+        reason += f", such as {making.in_words(making.strays_of(column, body, data))}"
+    return reason
 
 
-def _find(wanted: Any, names: list[str], headings: list[str]) -> list[int]:
-    """Where these columns are. Case and punctuation count only if they must."""
-    places = []
-    for name in map(str, _listed(wanted)):
-        key = words_of(name).replace(" ", "")
-        same = [names.index(name)] if name in names else []
-        same = same or [
-            j
-            for j, pair in enumerate(zip(names, headings, strict=True))
-            if key and key in (words_of(text).replace(" ", "") for text in pair)
-        ]
-        if len(same) != 1:
-            choices = [repr(names[j]) for j in same or range(len(names))]
-            problem = "more than one column" if same else "no column"
-            raise ValueError(f"There is {problem} named {name!r}. Choose from {some(choices, 30)}.")
-        places += same
-    return places
-
-
-def _text_as_numbers(name: str, column: Column) -> dict[str, np.ndarray]:
-    """Dates as days since 1970. Other text as a column of 0 and 1 for each value."""
-    text = pd.Series(column.cells).mask(column.gap)
-    if column.having(DATE.fullmatch).any():
-        dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
-        if len(unread := text[dates.isna() & ~column.gap]):
-            raise ValueError(
-                f"Column {name!r} holds {unread.iloc[0]!r}. To be a feature, dates must be "
-                "written year first, as 2024-01-31, so that day and month cannot be confused."
+def _filled(features: Features, mapped: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """X with each gap set to its column's median, and where the gaps were."""
+    X = np.empty((mapped.sum(), len(features)), order="F")
+    gaps = np.empty(X.shape, dtype=bool, order="F")
+    for j, (name, values) in enumerate(features.items()):
+        X[:, j] = values[mapped]
+        gap = gaps[:, j] = np.isnan(X[:, j])
+        if gap.all():
+            raise TableError(
+                f"No row to map has a value for {name!r}. Choose other features=[...]."
             )
-        return {name: ((dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)).to_numpy()}
-    if not 0 < text.nunique() <= MAX_CATEGORIES:
-        raise ValueError(
-            f"Column {name!r} holds {text.nunique():,} different texts, and a feature may hold 1 "
-            f"to {MAX_CATEGORIES}. Take it out of features=."
-        )
-    kinds = sorted(text.dropna().unique())
-    return {f"{name} = {kind}": np.where(column.gap, np.nan, text == kind) for kind in kinds}
+        if gap.any():
+            X[gap, j] = np.median(X[~gap, j])
+    return X, gaps
 
 
-def _labels(cells: np.ndarray) -> np.ndarray:
-    """As written, since NA may be North America. Whole numbers as such, so that 2 precedes 10."""
-    if all(re.fullmatch(r"(0|-?[1-9][0-9]{0,14})(\.0)?", cell) for cell in set(cells)):
-        return cells.astype(float).astype(int)
-    return np.where(cells == "", "(blank)", cells)
+def _gap_code_notes(X: np.ndarray, names: list[str]) -> list[str]:
+    extremes = zip(names, X.min(axis=0).tolist(), X.max(axis=0).tolist(), strict=True)
+    notes = []
+    for name, low, high in extremes:
+        for code in map(int, sorted({low, high} & GAP_CODES)):
+            notes.append(f"{name} holds {code}. If that marks a gap, say missing=[{code}].")
+    return notes
 
 
-def _letter(j: int) -> str:
-    return get_column_letter(j + 1) if j < 16_384 else str(j + 1)  # a spreadsheet ends there
-
-
-def _listed(value: Any) -> list:
-    return [] if value is None else [value] if np.isscalar(value) else list(value)
+def _labels(column: Column, body: Body, mapped: np.ndarray) -> np.ndarray:
+    """A measurement as numbers. Classes as written, since NA may be North America."""
+    text, values = column.text[mapped], column.values[mapped]
+    is_code = column.is_text or roles.is_mixed(column, mapped) or roles.has_leading_zeros(column)
+    if not is_code and is_measured(values):
+        making.check_strays(column, body, mapped)
+        is_whole = all(map(WHOLE_LABEL.fullmatch, set(text))) and not np.isnan(values).any()
+        return values.astype(int) if is_whole else values
+    if all(map(WHOLE_LABEL.fullmatch, set(text))):  # as numbers, so that 2 precedes 10
+        return text.astype(float).astype(int)
+    return np.where(text == "", "(blank)", text)
