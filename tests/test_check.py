@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from course_utils import check, exercises, load_tensorflow, progress, use, watch
-from course_utils.exercises import judging, using
+from course_utils.exercises import trials, using
 from course_utils.exercises.guards import guard
 from course_utils.exercises.judging import RIGHT, UNTRIED, WRONG, judge
 from course_utils.exercises.kinds import Choice, Code, Descent
@@ -177,7 +177,7 @@ def endless_and_deaf(x):
 
 @pytest.mark.parametrize("answer", [endless, endless_and_deaf])
 def test_an_endless_loop_is_stopped_and_named_on_any_thread(answer, monkeypatch):
-    monkeypatch.setattr(judging, "PATIENCE", 0.1)
+    monkeypatch.setattr(trials, "PATIENCE", 0.1)
     verdicts = [judge(DOUBLE, answer)]
     thread = threading.Thread(target=lambda: verdicts.append(judge(DOUBLE, answer)), daemon=True)
     thread.start()
@@ -185,6 +185,13 @@ def test_an_endless_loop_is_stopped_and_named_on_any_thread(answer, monkeypatch)
     assert len(verdicts) == 2
     assert all("endless loop" in verdict and "line " in verdict for verdict in verdicts)
     assert len(verdicts[0]) < 2000
+
+
+def test_a_slow_import_is_not_an_endless_loop(tmp_path, monkeypatch):
+    (tmp_path / "slow_library.py").write_text("import time\nfor _ in range(150): time.sleep(0.01)")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(trials, "PATIENCE", 0.7)
+    assert judge(DOUBLE, lambda x: __import__("slow_library") and 2 * x).startswith(RIGHT)
 
 
 def test_the_stop_button_gives_one_line(capsys):

@@ -5,10 +5,11 @@ import pytest
 from lessons import CODE, second_answers
 from mutants import mutants
 
-from course_utils.exercises import judging
+from course_utils.exercises import trials
 from course_utils.exercises.comparing import same
-from course_utils.exercises.judging import RIGHT, attempt, judge
+from course_utils.exercises.judging import RIGHT, judge
 from course_utils.exercises.kinds import Code
+from course_utils.exercises.trials import attempt
 
 
 def survivors(exercise):
@@ -21,7 +22,7 @@ def survivors(exercise):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(judging, "PATIENCE", 1.0)  # many mutants never end
+    monkeypatch.setattr(trials, "PATIENCE", 1.0)  # many mutants never end
 
 
 @pytest.mark.parametrize("name", CODE)
@@ -39,9 +40,8 @@ def test_an_answer_in_loops_and_lists_is_accepted(name):
 def test_the_two_answers_agree_on_many_more_inputs(name):
     exercise = CODE[name]
     second = getattr(second_answers(name), exercise.stub)
-    cases = [exercise.inputs(np.random.default_rng(seed)) for seed in range(100, 130)]
-    for case in [*cases, *exercise.edges.values()]:
-        ours, theirs = attempt(exercise, exercise.solve, case), attempt(exercise, second, case)
+    for case in [*exercise.cases(range(100, 130)), *exercise.edges.values()]:
+        ours, theirs = (attempt(answer, case, exercise.tape) for answer in (exercise.solve, second))
         assert ours.error is None and theirs.error is None
         assert same(theirs.result, ours.result, exercise.tolerance), case
 

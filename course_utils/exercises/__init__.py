@@ -6,7 +6,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from course_utils.exercises.judging import RIGHT, UNTRIED, judge
+from course_utils.exercises.judging import judge, outcome
 from course_utils.exercises.kinds import Code, Exercise
 from course_utils.exercises.using import Slot
 
@@ -31,9 +31,9 @@ def check(name: str, answer: Any = ...) -> None:
 
     verdict = judge(exercise, answer)
     print(verdict)
-    passed = verdict.startswith(RIGHT)
     _outcomes.pop(name, None)
-    _outcomes[name] = "right" if passed else "untried" if verdict.startswith(UNTRIED) else "wrong"
+    _outcomes[name] = outcome(verdict)
+    passed = _outcomes[name] == "right"
 
     if slot is None:
         return

@@ -110,7 +110,7 @@ ENDLESS = (
 )
 
 
-def explain(error: BaseException, answer: Callable) -> str:
+def explain(error: BaseException, answer: Callable | None) -> str:
     """What happened, where in the student's code, and what it usually means."""
     where = _students_line(error, answer)
     if isinstance(error, OutOfTime):
@@ -125,7 +125,7 @@ def explain(error: BaseException, answer: Callable) -> str:
     return f"Your function stopped with an error. {meaning}".strip() + f"{where}\n  {said}"
 
 
-def _students_line(error: BaseException, answer: Callable) -> str:
+def _students_line(error: BaseException, answer: Callable | None) -> str:
     """The innermost line that is the student's own, and not a library's."""
     notebook = getattr(answer, "__globals__", None)
     own = [

@@ -1,7 +1,7 @@
 """What an exercise is: a function to write, or a letter to pick."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -59,9 +59,9 @@ class Code:
         body = inspect.getsource(self.solve).partition(":\n")[2]
         return f"def {self.stub}({', '.join(self.parameters)}):\n{body.rstrip()}"
 
-    def cases(self) -> list[tuple]:
+    def cases(self, seeds: Iterable[int] = range(TRIALS)) -> list[tuple]:
         """The random inputs, smallest first: a small one is the easiest to work by hand."""
-        cases = [self.inputs(np.random.default_rng(seed)) for seed in range(TRIALS)]
+        cases = [self.inputs(np.random.default_rng(seed)) for seed in seeds]
         return sorted(cases, key=count_numbers)
 
 

@@ -1,8 +1,10 @@
 """Stop a function that takes too long. Windows has no alarm signal, so a thread keeps the time."""
 
 import ctypes
+import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -46,11 +48,20 @@ def _start_timekeeper() -> None:
 
 def _keep_time() -> None:
     while True:
+        last_look = time.monotonic()
         time.sleep(LOOK_EVERY)
         with _lock:
             for thread, deadline in list(_deadlines.items()):
-                # It is raised again at each look, in case a bare `except:` has caught it.
-                if time.monotonic() > deadline:
+                if _is_importing(thread):
+                    _deadlines[thread] += time.monotonic() - last_look  # the clock stands still
+                elif time.monotonic() > deadline:
+                    # It is raised again at each look, in case a bare `except:` has caught it.
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(
                         ctypes.c_ulong(thread), ctypes.py_object(OutOfTime)
                     )
+
+
+def _is_importing(thread: int) -> bool:
+    """An import is slow through no fault of the student's, and one cut short breaks its library."""
+    stack = traceback.walk_stack(sys._current_frames()[thread])
+    return any(frame.f_code.co_filename.startswith("<frozen importlib") for frame, _ in stack)

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from course_utils.exercises.errors import explain
-from course_utils.exercises.judging import attempt
 from course_utils.exercises.kinds import Code, count_numbers
 from course_utils.exercises.time_limit import OutOfTime, is_limited, within
+from course_utils.exercises.trials import attempt
 
 PATIENCE = 3.0  # seconds that a function may keep the student waiting, in one call or in many
 TOO_SLOW = 5  # times as long as the course's function takes
@@ -36,7 +36,7 @@ class Slot:
         self.waits: dict[int, tuple[float, int]] = {}  # size of input -> seconds so far, calls
         if answer is not None:
             exercise = self.exercise
-            self.example = attempt(exercise, exercise.solve, exercise.cases()[-1]).result
+            self.example = attempt(exercise.solve, exercise.cases()[-1], exercise.tape).result
 
     def as_function(self) -> Callable[..., Any]:
         """It looks in the slot at every call, so cells may be run in any order."""

@@ -8,9 +8,10 @@ import numpy as np
 
 from course_utils.exercises.comparing import finite_differences
 from course_utils.exercises.errors import explain
-from course_utils.exercises.judging import PATIENCE, attempt, is_unfinished, judge
+from course_utils.exercises.judging import judge
 from course_utils.exercises.kinds import Code, Descent
 from course_utils.exercises.time_limit import OutOfTime, within
+from course_utils.exercises.trials import PATIENCE, attempt
 from course_utils.loops.descent import descend
 from course_utils.run import Diverged, Run
 from course_utils.viewer import View, panel, points, view_contours, view_scene
@@ -22,8 +23,8 @@ MARGIN = 1.08  # room round a map
 def compare_descents(exercise: Code, descent: Descent, answer: Callable) -> View | None:
     """Both runs are scored by the true loss. An answer that cannot take a step is told why."""
     case = exercise.cases()[0]
-    trial, truth = attempt(exercise, answer, case), attempt(exercise, exercise.solve, case)
-    if trial.error or is_unfinished(trial) or not _can_step(trial.result, truth.result):
+    trial, truth = (attempt(function, case, exercise.tape) for function in (answer, exercise.solve))
+    if not _can_step(trial.result, truth.result):
         print(f"There is no descent to watch. {judge(exercise, answer)}")
         return None
 
