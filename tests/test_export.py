@@ -12,7 +12,7 @@ import nbformat
 import pytest
 from build import ROOT, SOURCES, from_source, notebook_path, source_numbered
 from controls import MOVE_CONTROLS
-from editions.handout import data_used
+from editions.handout import MissingData, data_used
 from editions.output import staged
 from editions.solutions import is_exercise, solved
 from lessons import exercises_of
@@ -78,12 +78,38 @@ def test_a_folder_of_lessons_is_refused(tmp_path, capsys):
     "code, files",
     [
         ("datasets.digits()  # not datasets.mnist()\nwords = 3", set()),
+        ('%matplotlib inline\nread_table(DATA / "words.npz")', {"words.npz"}),
         ("X = datasets.mnist().X", {"mnist_5000.npz"}),
         ("from course_utils.datasets import words as w, PENGUINS", {"words.npz", "penguins.csv"}),
     ],
 )
 def test_the_data_that_code_uses(code, files):
     assert data_used(code) == files
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'read_table(DATA / "absent.csv")',
+        'read_table(DATA / f"{name}.csv")',
+        'read_table(files.DATA.joinpath("penguins.csv"))',
+        'read_table(DATA / "../README.md")',
+        'read_table("data/penguins.csv")',
+        'read_table("../data/penguins.csv")',
+        'read_table(PENGUINS.with_name("words.npz"))',
+        f"read_table({str(ROOT / 'data' / 'penguins.csv')!r})",
+        f"read_table(Path({str(ROOT / 'data')!r}) / name)",
+    ],
+)
+def test_a_file_that_would_not_reach_the_class_stops_the_export(code):
+    with pytest.raises(MissingData, match="Put the file in data/"):
+        data_used(code)
+
+
+@every_lesson
+def test_a_lesson_carries_only_its_own_answers(edition, source):
+    answers = [name for name in carried(edition("colab", source)) if "/lesson" in name]
+    assert answers == [f"course_utils/exercises/lesson{source.stem.partition('_')[0]}.py"]
 
 
 def test_a_lesson_carries_only_its_own_data(edition):
