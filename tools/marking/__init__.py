@@ -1,0 +1,1 @@
+"""Mark notebooks: submissions -> answers -> sandbox -> verdicts -> reports."""
