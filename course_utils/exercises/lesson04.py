@@ -1,8 +1,11 @@
 """Exercises for lesson 04: projection, its gradient, eigenvectors and the SVD."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
-from course_utils.exercises.kinds import Choice, Code, Exercise
+from course_utils.exercises.kinds import Choice, Code, Descent, Exercise
 
 
 def reconstruction_error(w: np.ndarray, X: np.ndarray) -> float:
@@ -28,14 +31,78 @@ def components_needed(s: np.ndarray, share: float) -> int:
     return int(np.sum(kept < share)) + 1
 
 
+def remainder(C: np.ndarray, w: np.ndarray) -> np.ndarray:
+    eigenvalue = w @ C @ w
+    return C - eigenvalue * np.outer(w, w)
+
+
 def _unit(a: np.ndarray) -> np.ndarray:
     return a / np.linalg.norm(a)
 
 
-def _cloud(rng: np.random.Generator) -> np.ndarray:
-    """Six centred rows, with three correlated columns."""
-    X = rng.normal(size=(6, 3)) @ rng.normal(size=(3, 3))
-    return X - X.mean(axis=0)
+# Whole numbers whose squares add up to 5 or 10, so that `_axes` has short decimals.
+_MIRRORS = ([1, 2], [3, 1], [2, 0, 1], [0, 1, 3], [1, 1, 2, 2], [2, 1, 1, 0, 2])
+
+
+def _axes(rng: np.random.Generator) -> np.ndarray:
+    """Two to five directions at right angles: the coordinate axes, seen in a mirror."""
+    v = rng.permutation(_MIRRORS[rng.integers(len(_MIRRORS))])
+    return np.eye(len(v)) - 2 * np.outer(v, v) / (v @ v)
+
+
+def _direction_and_rows(rng: np.random.Generator) -> tuple:
+    axes = _axes(rng)
+    rows = rng.integers(-3, 4, (rng.integers(2, 6), len(axes)))
+    centred = np.vstack([rows, -rows.sum(axis=0)]).astype(float)
+    return axes[np.abs(axes).max(axis=1).argmin()], centred
+
+
+def _covariance_and_eigenvector(rng: np.random.Generator) -> tuple:
+    axes = _axes(rng)
+    eigenvalues = rng.choice([5.0, 10, 15, 20, 25], len(axes), replace=False)
+    return (axes.T * eigenvalues @ axes).round(8), axes[np.abs(axes).max(axis=1).argmin()]
+
+
+def _arrow_and_covariance(rng: np.random.Generator) -> tuple:
+    C = _covariance_and_eigenvector(rng)[0]
+    return rng.normal(0, 2, len(C)).round(1), C
+
+
+def _rows_and_k(rng: np.random.Generator) -> tuple:
+    d = rng.integers(2, 6)
+    return rng.normal(3, 1, (d + rng.integers(1, 4), d)).round(1), int(rng.integers(1, d))
+
+
+def _singular_values_and_share(rng: np.random.Generator) -> tuple:
+    s = rng.uniform(0.5, 9, rng.integers(3, 13)).round(1)
+    return np.sort(s)[::-1], round(rng.uniform(0.6, 0.97), 2)
+
+
+def _turning(of_gradient: bool) -> Descent:
+    """The lesson's flowers, and a ruler that starts half way between its best and its worst."""
+    from course_utils import datasets, viewer  # slow to import, and only `watch` needs them
+
+    lengths = datasets.iris().X[:, [2, 0]]
+    X = lengths - lengths.mean(axis=0)
+
+    def ask(answer: Callable, a: np.ndarray) -> Any:
+        return answer(a, X.T @ X / len(X)) if of_gradient else answer(_unit(a), X.copy())
+
+    def loss(a: np.ndarray) -> float:
+        return reconstruction_error(_unit(a), X)
+
+    def panel(path: np.ndarray, title: str) -> dict[str, Any]:
+        shadows = [np.outer(X @ w, w) for w in map(_unit, path)]
+        return viewer.panel(
+            viewer.lines(X, shadows, "faint", width=1),
+            viewer.points(X),
+            viewer.points(shadows, colour="ink"),
+            title=title,
+            axis_names=("petal length", "sepal length"),
+            extent=(-4, 4, -3, 3),
+        )
+
+    return Descent(np.array([0.4, 0.9]), 0.02, 40, ask, loss if of_gradient else None, panel=panel)
 
 
 def _uncentred(X: np.ndarray, k: int) -> np.ndarray:
@@ -51,7 +118,7 @@ def _by_columns(X: np.ndarray, k: int) -> np.ndarray:
 EXERCISES: dict[str, Exercise] = {
     "04-error": Code(
         reconstruction_error,
-        lambda rng: (_unit(rng.normal(size=3)), _cloud(rng)),
+        _direction_and_rows,
         hints=[
             "X @ w holds every z. np.outer(z, w) is the table whose row i is z[i] * w.",
             "Square X - X_hat, add along each row (axis=1), and take the mean of those totals.",
@@ -72,11 +139,22 @@ EXERCISES: dict[str, Exercise] = {
             "Those are the distances. The loss takes their squares.": lambda w, X: np.mean(
                 np.linalg.norm(X - np.outer(X @ w, w), axis=1)
             ),
+            "X * w multiplies entry by entry. Each z is a dot product: X @ w.": lambda w, X: (
+                np.mean(np.sum((X - X * w * w) ** 2, axis=1))
+            ),
         },
+        edges={
+            "Here every row lies on the line, so nothing is lost.": (
+                np.array([0.6, -0.8]),
+                np.array([[3.0, -4], [0, 0], [-3, 4]]),
+            ),
+        },
+        descent=lambda: _turning(of_gradient=False),
+        speed_up="X @ w gives every z at once, and np.outer(z, w) gives every shadow.",
     ),
     "04-gradient": Code(
         gradient,
-        lambda rng: (rng.normal(size=3), np.cov(_cloud(rng).T)),
+        _arrow_and_covariance,
         hints=[
             "Start with the length, np.linalg.norm(a), and the direction w = a / length.",
             "The variance along w is one number, w @ C @ w. Take that many w away from C @ w.",
@@ -95,8 +173,19 @@ EXERCISES: dict[str, Exercise] = {
             "Part of C @ w only lengthens the arrow. Take away its shadow on w.": lambda a, C: (
                 -2 * C @ a / (a @ a)
             ),
+            "Inside the brackets, use the direction w = a / length, and not a itself.": (
+                lambda a, C: -2 * (C @ a - (a @ C @ a) * a) / np.linalg.norm(a)
+            ),
+        },
+        edges={
+            "Here C only stretches a, so the gradient is zero.": (
+                np.array([0.0, -2]),
+                np.array([[3.0, 0], [0, 1]]),
+            ),
         },
         loss=lambda a, C: np.trace(C) - a @ C @ a / (a @ a),
+        descent=lambda: _turning(of_gradient=True),
+        speed_up="Write Cw as C @ w, and the variance as w @ C @ w.",
     ),
     "04-eigenvector": Choice(
         "d",
@@ -117,7 +206,7 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "04-rebuild": Code(
         rebuild,
-        lambda rng: (rng.normal(3, 1, (6, 4)), int(rng.integers(1, 4))),
+        _rows_and_k,
         hints=[
             "Subtract X.mean(axis=0) and take the SVD. The components are the rows of Wt, so "
             "keep Wt[:k].",
@@ -134,11 +223,25 @@ EXERCISES: dict[str, Exercise] = {
             "Each column has its own mean: X.mean(axis=0).": lambda X, k: (
                 _uncentred(X - X.mean(), k) + X.mean()
             ),
+            "That is the map, with k columns. Go back from it to rows of d columns.": lambda X, k: (
+                (X - X.mean(axis=0)) @ np.linalg.svd(X - X.mean(axis=0))[2][:k].T
+            ),
         },
+        edges={
+            "Here every component is kept, so the rows come back as they were.": (
+                np.array([[1.0, 2], [4, 3], [2, 7]]),
+                2,
+            ),
+            "Here one column never changes, like a pixel that is always blank.": (
+                np.array([[0.0, 1, 2], [0, 4, 3], [0, 2, 7], [0, 5, 5]]),
+                1,
+            ),
+        },
+        speed_up="Project all the rows in one product, centred @ Wt[:k].T, and go back in another.",
     ),
     "04-how-many": Code(
         components_needed,
-        lambda rng: (np.sort(rng.exponential(size=12))[::-1], rng.uniform(0.8, 0.97)),
+        _singular_values_and_share,
         hints=[
             "Each variance is s**2 / n, and the n cancels in a share. np.cumsum gives running "
             "totals.",
@@ -153,6 +256,11 @@ EXERCISES: dict[str, Exercise] = {
             "Variance goes with the square of a singular value. Use s**2.": lambda s, share: (
                 components_needed(np.sqrt(s), share)
             ),
+        },
+        edges={
+            "Here two components explain exactly the share, which is enough.": (np.ones(4), 0.5),
+            "Here the first component is enough.": (np.array([9.0, 1, 0]), 0.9),
+            "Here every component is needed.": (np.array([3.0, 2, 2]), 0.9),
         },
     ),
     "04-broken": Choice(
@@ -170,5 +278,41 @@ EXERCISES: dict[str, Exercise] = {
             "Follow the line to the bottom left. Which point does it pass through?",
             "Compare this code with the first thing that we did to the flowers.",
         ],
+    ),
+    "04-remainder": Code(
+        remainder,
+        _covariance_and_eigenvector,
+        hints=[
+            "No variance is left along w, so the new matrix must take w to zero. It must treat the "
+            "other eigenvectors, at right angles to w, just as C does.",
+            "The matrix np.outer(w, w) casts shadows: it takes w to w, and any arrow at right "
+            "angles to w to zero. How many times that matrix must you take away from C?",
+            "C stretches w by its eigenvalue, which is w @ C @ w.",
+        ],
+        explanation="The new matrix has the same eigenvectors as C, but the eigenvalue of w is now "
+        "zero. Repeat the move, and descent finds every component in turn. It is called deflation.",
+        mistakes={
+            "That takes away a variance of 1 along w. How much is there?": lambda C, w: (
+                C - np.outer(w, w)
+            ),
+            "That is the covariance of the shadows. Return what they leave behind.": lambda C, w: (
+                C - remainder(C, w)
+            ),
+            "You took one number from every entry. Take away a matrix that acts only along w.": (
+                lambda C, w: C - w @ C @ w
+            ),
+            "You took the same vector from every row. Take away a matrix, made with np.outer.": (
+                lambda C, w: C - C @ w
+            ),
+            "w * w is a vector of squares. The table of every w[i] * w[j] is np.outer(w, w).": (
+                lambda C, w: C - (w @ C @ w) * w * w
+            ),
+        },
+        edges={
+            "Here there is no variance along w, so nothing changes.": (
+                np.array([[4.0, 0], [0, 0]]),
+                np.array([0.0, 1]),
+            ),
+        },
     ),
 }
