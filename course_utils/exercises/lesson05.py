@@ -1,10 +1,13 @@
 """Lesson 05: the distance loss and its gradient, one pair at a time."""
 
+from collections.abc import Callable
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
-from course_utils.exercises.kinds import Choice, Code, Exercise
+from course_utils.exercises.kinds import Choice, Code, Descent, Exercise
+from course_utils.figures.geometry import bounds
 
 
 def distances(points: np.ndarray, pairs: list) -> np.ndarray:
@@ -36,14 +39,58 @@ def weighted_gradient(Z: np.ndarray, y: np.ndarray, pairs: list) -> np.ndarray:
     return slopes / len(pairs)
 
 
+def _weighted_loss(Z: np.ndarray, y: np.ndarray, pairs: list) -> float:
+    return np.mean(((distances(Z, pairs) - y) / y) ** 2)
+
+
+def _all_pairs(n: int) -> list:
+    return list(combinations(range(n), 2))
+
+
 def _points(rng: np.random.Generator) -> tuple:
-    n = rng.integers(4, 6)
-    return rng.uniform(0, 8, (n, rng.integers(2, 4))).round(1), list(combinations(range(n), 2))
+    n = int(rng.integers(3, 6))
+    return rng.uniform(0, 8, (n, rng.integers(2, 5))).round(1), _all_pairs(n)
 
 
 def _map(rng: np.random.Generator) -> tuple:
-    points, pairs = _points(rng)
-    return points[:, :2], rng.uniform(1, 7, len(pairs)).round(1), pairs
+    n = int(rng.integers(3, 6))
+    pairs = _all_pairs(n)
+    return rng.uniform(0, 8, (n, 2)).round(1), rng.uniform(1, 7, len(pairs)).round(1), pairs
+
+
+def _four_points(true_loss: Callable | None, learning_rate: float) -> Descent:
+    """The lesson's four points, from a random map."""
+    from course_utils import datasets, viewer  # slow to import, and only `watch` needs them
+
+    pairs = _all_pairs(4)
+    y = distances(datasets.four_points(), pairs)
+
+    def ask(answer: Callable, Z: np.ndarray) -> Any:
+        return answer(Z.copy(), y.copy(), list(pairs))
+
+    def panel(path: np.ndarray, title: str) -> dict[str, Any]:
+        edges = [viewer.curve(path[:, pair], colour) for colour, pair in enumerate(pairs)]
+        corners = viewer.points(path, colour="ink", texts="ABCD")
+        room = bounds(path.reshape(-1, 2), margin=0.15)  # for the letters
+        return viewer.panel(*edges, corners, title=title, extent=room)
+
+    start = np.random.default_rng(1).uniform(0, 8, (4, 2))
+    score = None if true_loss is None else lambda Z: ask(true_loss, Z)
+    return Descent(start, learning_rate, 60, ask, score, panel=panel)
+
+
+_GRADIENT_EDGES = {
+    "Here every distance is right already, so the gradient is zero.": (
+        np.array([[0.0, 0], [3, 0], [0, 4]]),
+        np.array([3.0, 4, 5]),
+        _all_pairs(3),
+    ),
+    "Here the points lie in a row, so the gap along one axis is zero.": (
+        np.array([[0.0, 0], [1, 0], [3, 0]]),
+        np.array([2.0, 2, 3]),
+        _all_pairs(3),
+    ),
+}
 
 
 def _slip(Z: np.ndarray, factors: np.ndarray, pairs: list, second: float = -1) -> np.ndarray:
@@ -52,6 +99,14 @@ def _slip(Z: np.ndarray, factors: np.ndarray, pairs: list, second: float = -1) -
     for (i, j), factor in zip(pairs, factors, strict=True):
         slopes[i] += factor * (Z[i] - Z[j])
         slopes[j] += factor * (Z[i] - Z[j]) * second
+    return 2 * slopes / len(pairs)
+
+
+def _last_only(Z: np.ndarray, y: np.ndarray, pairs: list) -> np.ndarray:
+    slopes = np.zeros(Z.shape)
+    for (i, j), factor in zip(pairs, 1 - y / distances(Z, pairs), strict=True):
+        slopes[i] = factor * (Z[i] - Z[j])
+        slopes[j] = -slopes[i]
     return 2 * slopes / len(pairs)
 
 
@@ -76,6 +131,15 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "Only two columns were used. Use every column, however many there are.": (
                 lambda P, pairs: distances(P[:, :2], pairs)
+            ),
+            "You added the gaps and then squared. Square each gap first.": lambda P, pairs: [
+                abs(np.sum(P[i] - P[j])) for i, j in pairs
+            ],
+        },
+        edges={
+            "Here two of the points are in the same place.": (
+                np.array([[1.0, 2], [1, 2], [4, 6]]),
+                _all_pairs(3),
             ),
         },
     ),
@@ -102,12 +166,25 @@ EXERCISES: dict[str, Exercise] = {
             "Square each error first, and take the mean afterwards.": lambda Z, y, pairs: (
                 np.mean(distances(Z, pairs) - y) ** 2
             ),
+            "Those are squared distances. Take the root before you compare with y.": (
+                lambda Z, y, pairs: np.mean((distances(Z, pairs) ** 2 - y) ** 2)
+            ),
         },
+        edges={
+            "Here two of the points are in the same place. Their error still counts.": (
+                np.array([[1.0, 2], [1, 2], [4, 6]]),
+                np.array([3.0, 4, 5]),
+                _all_pairs(3),
+            ),
+        },
+        descent=lambda: _four_points(None, learning_rate=0.5),
     ),
     "05-gradient": Code(
         gradient,
         _map,
         loss=loss,
+        edges=_GRADIENT_EDGES,
+        descent=lambda: _four_points(loss, learning_rate=0.5),
         hints=[
             "Start from np.zeros(Z.shape). Loop with: for (i, j), target in zip(pairs, y).",
             "For each pair, term = 2 * (y_hat - target) * (Z[i] - Z[j]) / y_hat. Add it to row i, "
@@ -137,12 +214,15 @@ EXERCISES: dict[str, Exercise] = {
             "Both ends got the same term. For point j the direction is reversed: subtract it.": (
                 lambda Z, y, pairs: _slip(Z, 1 - y / distances(Z, pairs), pairs, second=1)
             ),
+            "Each pair overwrites the one before. Add to a point's row with += and -=.": _last_only,
         },
     ),
     "05-weighted": Code(
         weighted_gradient,
         _map,
-        loss=lambda Z, y, pairs: np.mean(((distances(Z, pairs) - y) / y) ** 2),
+        loss=_weighted_loss,
+        edges=_GRADIENT_EDGES,
+        descent=lambda: _four_points(_weighted_loss, learning_rate=4.0),
         hints=[
             "The target does not depend on Z. To the derivative, 1 / target**2 is a constant.",
             "Copy your gradient, and divide each pair's term by target**2.",
@@ -168,8 +248,8 @@ EXERCISES: dict[str, Exercise] = {
             "zero go nowhere.",
             "b": "A rate that is too large makes the loss bounce or grow. This one settled.",
             "c": "Every spring acts along its own line. With all the points on one line, nothing "
-            "pushes any of them off it. The smallest sideways nudge frees them, which is one "
-            "reason to start at random.",
+            "pushes any of them off it. Change one number in the second column to 0.001, and "
+            "they escape. That is one reason to start at random.",
             "d": "The targets are the same six as before, and we reached 0.0212 with them.",
         },
         hints=[
@@ -189,7 +269,7 @@ EXERCISES: dict[str, Exercise] = {
         },
         hints=[
             "A statement can be trusted only if it holds in every equally good map.",
-            "Which statement survives moving, turning and mirroring?",
+            "Slide the page, or turn it. Does the loss change? Which statement stays true?",
         ],
     ),
 }

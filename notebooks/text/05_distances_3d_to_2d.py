@@ -1,7 +1,9 @@
 # %% [markdown] tags=["slide"]
 # # 05. From three dimensions to two, keeping distances
 #
-# About 60 minutes. By the end you can:
+# **Can we put points on a page so that the distances between them stay the same?**
+#
+# In about 75 minutes you will:
 #
 # - write a loss that scores a map by its distances;
 # - derive its gradient, and read it as springs that pull and push;
@@ -9,11 +11,22 @@
 # - say what such a map can and cannot tell you.
 
 # %% [markdown]
-# **From earlier lessons.** A *loss* $J$ is one number that says how wrong we are. Its *gradient*
-# points uphill, so descent steps the other way, scaled by the *learning rate* $\alpha$ (lesson
-# 01). TensorFlow's *tape* finds gradients for us (lesson 03). A *map* gives each row $x$ of the
-# data a point $z$ in the plane, and *PCA* makes one by casting a shadow. $\lVert v \rVert$ is the
-# length of a vector $v$, and `np.linalg.norm` computes it (lesson 04).
+# From earlier lessons:
+#
+# - A *loss* $J$ says how wrong we are. Its *gradient* points uphill, so descent steps the other
+#   way, scaled by the *learning rate* $\alpha$. TensorFlow's *tape* finds gradients for us.
+# - A *map* gives each row $x$ of the data a point $z$ in the plane. *PCA* makes one by casting a
+#   shadow.
+# - $\lVert v \rVert$ is the length of a vector $v$, and `np.linalg.norm` computes it.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+from course_utils import check, hint, progress, solution, use, watch  # noqa: F401  # isort: skip
+from course_utils import datasets, descend, explore, plots, view_distances, view_scene
+
+SEED = 1
 
 # %% [markdown] tags=["slide"]
 # ## We can see three numbers, and data has hundreds
@@ -21,25 +34,26 @@
 # A network that recognises photographs may turn each picture into 512 numbers. Similar pictures
 # get similar numbers: they are points that lie close together, in a space that nobody can see.
 #
-# **Can we put points on a page so that the distances between them stay the same?**
-
-# %% [markdown]
-# We begin with a case small enough to see from both sides: four points, going from three
-# dimensions to two. Nothing in the method will depend on the four or on the three. Here are the
-# points, and a function that joins every pair of them with a line of its own colour.
+# We begin with a case that we can see from both sides: **four points, A to D, going from three
+# dimensions to two**. Nothing in the method will depend on the four or on the three.
 
 # %%
 from itertools import combinations
 
-import matplotlib.pyplot as plt
-import numpy as np
-
-from course_utils import check, descend, explore, hint, plots, solution, view_scene  # noqa: F401
-from course_utils.viewer import arrows, curve, panel, points
-
 X = np.array([[1.0, 1, 1], [7, 5, 2], [3, 5, 3], [2, 6, 2]])
 names = ["A", "B", "C", "D"]
-pairs = list(combinations(range(4), 2))
+pairs = list(combinations(range(4), 2))  # every way to choose two of the rows 0 to 3
+pair_names = [names[i] + names[j] for i, j in pairs]
+print(pairs)
+print(pair_names)
+
+# %% [markdown]
+# Each pair has a line of its own colour. Drag the figure to turn it. Can you find a direction from
+# which all four points seem to lie on one line?
+
+# %% tags=["drawing", "slide"]
+# Drawing: the four points and their six lines
+from course_utils.viewer import arrows, curve, panel, points
 
 
 def figure_of(P, legend=("",) * 6):
@@ -47,12 +61,8 @@ def figure_of(P, legend=("",) * 6):
     return *edges, points(P, colour="ink", texts=names)
 
 
-# %% [markdown]
-# Drag the figure to turn it. Can you find a direction from which all four points seem to lie on
-# one line?
-
-# %% tags=["slide"]
-view_scene(None, *figure_of(X), axis_names=("x₁", "x₂", "x₃"))
+title = "Four points in three dimensions. Drag to turn them"
+view_scene(None, *figure_of(X, pair_names), axis_names=("x₁", "x₂", "x₃"), title=title)
 
 # %% [markdown]
 # You can come close, but one point always sticks out. They are the corners of a thin
@@ -69,47 +79,46 @@ view_scene(None, *figure_of(X), axis_names=("x₁", "x₂", "x₃"))
 # y_{ij} = \lVert x_i - x_j \rVert, \qquad y_{AB} = \sqrt{6^2 + 4^2 + 1^2} \approx 7.3
 # $$
 
-# %%
-pair_names = [names[i] + names[j] for i, j in pairs]
-print(pairs)
-print(pair_names)
-
 # %% [markdown]
 # ### Exercise: measure every pair
-#
-# Return the distance for each `(i, j)` in `pairs`. It must work for any number of columns.
 
 
 # %% tags=["exercise"]
 def my_distances(points, pairs):
-    """One distance for each pair of rows of points: shape (len(pairs),)."""
+    """Return one distance for each (i, j) in pairs: shape (m,). points is (n, d), for any d."""
     return ...
 
 
 check("05-distances", my_distances)  # stuck? hint("05-distances") or solution("05-distances")
 
 # %%
-from course_utils.exercises.lesson05 import distances
+distances = use("05-distances")
 
 y = distances(X, pairs)
-print(*(f"{name} {value:.1f}" for name, value in zip(pair_names, y, strict=True)), sep="   ")
-assert np.allclose(y, [7.3, 4.9, 5.2, 4.1, 5.1, 1.7], atol=0.05)
+for name, length in zip(pair_names, y, strict=True):
+    print(f"{name} {length:.1f}")
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ## A shadow can only shrink a distance
 #
 # The quickest map is a shadow. Shine a light straight down, and each point loses its third
-# coordinate. On the map the points are $z_i$ and $z_j$, and the distance between them is our
-# prediction, $\hat y_{ij} = \lVert z_i - z_j \rVert$.
+# coordinate. On the map the points are $z_i$ and $z_j$, and their distance is our prediction:
 #
-# Tilt the solid under the light, and compare each $\hat y$ with its $y$. Can you make all six
-# right? Can you make any one too long?
+# $$
+# \hat y_{ij} = \lVert z_i - z_j \rVert
+# $$
+#
+# Tilt the solid under the light. Can you make every $\hat y$ equal its $y$? Can you make any one
+# too long?
 
 
-# %% tags=["slide"]
-def shadow(degrees):
-    angle = np.radians(degrees)
-    return (X - X.mean(axis=0)) @ [[1, 0], [0, np.cos(angle)], [0, np.sin(angle)]]
+# %% tags=["drawing", "slide"]
+# Drawing: the shadow, with a slider for the tilt
+def shadow(tilt, spin=0):
+    """Spin the solid about the upright axis, tilt it, and look down. Both are in degrees."""
+    t, s = np.radians([tilt, spin])
+    spun = [[np.cos(s), np.sin(s), 0], [-np.sin(s), np.cos(s), 0], [0, 0, 1]]
+    return (X - X.mean(axis=0)) @ spun @ [[1, 0], [0, np.cos(t)], [0, np.sin(t)]]
 
 
 def compare(Z):
@@ -119,11 +128,17 @@ def compare(Z):
 
 def show_shadow(tilt=0):
     Z = shadow(tilt)
-    return view_scene(None, *figure_of(Z, compare(Z)), extent=(-5, 5, -4, 4), title="The shadow")
+    title = "Each line's length in the shadow, ŷ, and in the solid, y"
+    return view_scene(None, *figure_of(Z, compare(Z)), extent=(-5, 5, -4, 4), title=title)
 
 
-assert all((distances(shadow(tilt), pairs) <= y + 1e-9).all() for tilt in range(181))
-explore(show_shadow, tilt=(0, 180, 5))
+explore(show_shadow, tilt=(0, 180, 10))
+
+# %% tags=["guard"]
+assert np.allclose(y, [7.3, 4.9, 5.2, 4.1, 5.1, 1.7], atol=0.05)
+for tilt in range(181):
+    shortfall = y - distances(shadow(tilt), pairs)
+    assert shortfall.min() > -1e-9 and shortfall.max() > 0.1
 
 # %% [markdown]
 # Neither is possible. A shadow throws away one of the three squares under the root, so every error
@@ -148,12 +163,12 @@ explore(show_shadow, tilt=(0, 180, 5))
 #
 # ### Exercise: the distance loss
 #
-# Return $J$ for the map `Z`. You may call `distances`.
+# You may call `distances`.
 
 
 # %% tags=["exercise"]
 def my_loss(Z, y, pairs):
-    """The mean squared error of the map's distances: one number. Z is (n, 2), y is (m,)."""
+    """Return J, one number. The map Z is (n, 2), and y is (m,): a target for each pair."""
     return ...
 
 
@@ -165,29 +180,31 @@ check("05-loss", my_loss)  # stuck? hint("05-loss") or solution("05-loss")
 # %%
 from sklearn.decomposition import PCA
 
-from course_utils.exercises.lesson05 import loss
+loss = use("05-loss")
 
 
-def random_start(seed):
-    return np.random.default_rng(seed).uniform(0, 8, size=(4, 2)).round(1)
+def random_start(seed, n=4):
+    return np.random.default_rng(seed).uniform(0, 8, size=(n, 2))
 
 
-start, Z_pca = random_start(1), PCA(2).fit_transform(X)
-for name, Z in {"random": start, "from above": shadow(0), "PCA": Z_pca}.items():
-    print(f"{name:<11} J = {loss(Z, y, pairs):.4f}")
-assert loss(Z_pca, y, pairs) < loss(shadow(0), y, pairs) < loss(start, y, pairs)
+start = random_start(SEED)
+Z_pca = PCA(2).fit_transform(X)
+print(f"random points  J = {loss(start, y, pairs):.4f}")
+print(f"from above     J = {loss(X[:, :2], y, pairs):.4f}")
+print(f"PCA's shadow   J = {loss(Z_pca, y, pairs):.4f}")
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ## Try to beat PCA by hand
 #
-# Below are the solid and the random map. Drag the points of the map, and watch the legend: it
-# gives $\hat y$ beside $y$ for each line. Try for a loss below PCA's 0.0511. Leave the buttons
-# alone for now; the arrows are hints that we shall soon explain.
+# PCA's shadow of the four points has a loss of 0.0511.
+#
+# Next come the solid and a random map. **Drag the points of the map** to lower its loss. The legend
+# gives each line's length on the map, $\hat y$, beside its target, $y$.
+#
+# The arrows are hints, which we shall soon explain. Leave the buttons alone for now.
 
 # %% tags=["slide"]
-from course_utils import view_distances
-
-by_hand = view_distances(X, start)
+by_hand = view_distances(X, start, title="Drag the map's points. Can you get below 0.0511?")
 by_hand
 
 # %% [markdown]
@@ -199,8 +216,7 @@ print(f"Your map: J = {loss(by_hand.position, y, pairs):.4f}")
 # %% [markdown]
 # The trouble is that each point is the end of three lines. Mend one, and you spoil two. We need a
 # rule that weighs all three at once, and the gradient is that rule.
-
-# %% [markdown]
+#
 # ## The gradient is a set of springs
 #
 # Take one pair, and ask how its squared error changes when $z_i$ moves. The chain rule splits the
@@ -225,7 +241,44 @@ print(f"Your map: J = {loss(by_hand.position, y, pairs):.4f}")
 # further from someone is to walk straight away from them.
 
 # %% [markdown] tags=["slide"]
-# Multiply the two parts, and add up the lines that meet at point $i$:
+# ### One line's slope is an error times a direction
+#
+# Put $z_j$ at $(0, 0)$ and $z_i$ at $(4, 3)$, so that $\hat y = 5$. Let the target be $y = 4$.
+#
+# - The **error** is $5 - 4 = 1$. Its square grows by $2 \times 1$ for each unit of length.
+# - The line lengthens fastest when $z_i$ moves straight away from $z_j$. That **direction** is
+#   $(4, 3) / 5 = (0.8, 0.6)$.
+#
+# The chain rule multiplies them: the slope is $2 \times 1 \times (0.8, 0.6) = (1.6, 1.2)$.
+
+
+# %% tags=["drawing", "slide"]
+# Drawing: one line, and the slope at each of its ends
+def draw_arrow(start, end, colour):
+    look = {"arrowstyle": "-|>", "color": colour, "lw": 3, "shrinkA": 0, "shrinkB": 0}
+    plt.annotate("", end, start, arrowprops=look | {"mutation_scale": 20})
+
+
+blue, orange, red = plots.COLOURS[:3]
+plt.figure(figsize=(8, 5))
+plt.plot([0, 4, 4], [0, 0, 3], ":", color="0.5")
+plt.plot([0, 4], [0, 3], color=blue)
+draw_arrow((4, 3), (5.6, 4.2), red)
+draw_arrow((0, 0), (-1.6, -1.2), red)
+plt.plot([0, 4], [0, 3], "ko", markersize=9, zorder=4)
+plt.text(3.8, 3.2, "$z_i$", ha="right", size=16)
+plt.text(-0.2, 0.2, "$z_j$", ha="right", size=16)
+plt.text(1.9, 1.7, r"$\hat y = 5$, but $y = 4$", ha="right")
+plt.text(2.2, 0.12, "4")
+plt.text(4.15, 1.4, "3")
+plt.text(5, 3.3, "slope $(1.6, 1.2)$")
+plt.text(-0.7, -1, "slope $(-1.6, -1.2)$")
+plt.gca().set(xlim=(-2.2, 7.8), ylim=(-1.6, 4.6), aspect=1, xlabel="$z_1$", ylabel="$z_2$")
+plt.title("This line is too long, so uphill is outwards at both ends")
+plots.show("A line of length 5, with an arrow at each end that points away from the other end.")
+
+# %% [markdown] tags=["slide"]
+# ### Add up the lines that meet at a point
 #
 # $$
 # \frac{\partial J}{\partial z_i} = \frac{2}{m} \sum_{j \ne i}
@@ -236,187 +289,315 @@ print(f"Your map: J = {loss(by_hand.position, y, pairs):.4f}")
 # Descent goes against the gradient. So a line that is **too long pulls** its ends together, and
 # one that is **too short pushes** them apart. Each line is a spring whose natural length is $y$.
 
-# %% tags=["slide"]
-figure, ax = plt.subplots(figsize=(8, 3))
-for row, (length, effect) in enumerate([(2, "too short: pushes"), (7, "too long: pulls")]):
-    ends = np.array([-length, length]) / 2
-    moves = -(length - 4) * np.sign(ends)  # against error times direction, with y = 4
-    ax.plot(ends, [row, row], "o-", markersize=12)
-    ax.quiver(ends, [row - 0.2] * 2, moves, [0, 0], angles="xy", scale_units="xy", scale=1)
-    ax.text(0, row + 0.15, rf"$\hat y = {length}$, {effect}", ha="center")
-ax.set(title="A spring with $y = 4$", xlabel="$z_1$", xlim=(-4, 4), ylim=(-0.5, 1.5), yticks=[])
-plt.show()
+# %% tags=["drawing", "slide"]
+# Drawing: a spring that is too long, just right and too short
+plt.figure(figsize=(8, 4))
+effects = {2: "too short: pushes", 4: "at rest", 7: "too long: pulls"}
+for row, (length, effect) in enumerate(effects.items()):
+    along = np.linspace(-length / 2, length / 2, 25)
+    zigzag = np.pad(0.07 * (-1) ** np.arange(21), 2)
+    plt.plot(along, row + zigzag, color=blue, linewidth=1.5)
+    plt.plot(along[[0, -1]], [row, row], "ko", markersize=10)
+    plt.text(0, row + 0.2, rf"$\hat y = {length}$, {effect}", ha="center")
+    for end in along[[0, -1]] if length != 4 else []:
+        draw_arrow((end, row - 0.22), (end - (length - 4) * np.sign(end), row - 0.22), "black")
+plt.gca().set(xlabel="$z_1$", xlim=(-4, 4), ylim=(-0.5, 2.6), yticks=[])
+plt.title("A spring with $y = 4$. The arrows show where descent moves its ends")
+plots.show("A stretched spring pulls its ends in, and a squeezed one pushes them out.")
 
 # %% [markdown]
 # Which spring has the longer arrows, and why?
 #
 # ### Exercise: the gradient
 #
-# Loop over the pairs. Remember that each line acts on both of its ends. The check compares your
-# answer with the slopes that it finds by nudging each coordinate.
+# Loop over the pairs. Remember that each line acts on both of its ends.
+#
+# Two points in the very same place have no direction between them, and the formula would divide by
+# zero. Your function need not cope with that: we shall keep them apart.
+#
+# Right or wrong, you can see where it leads: run `watch("05-gradient", my_gradient)` in a new cell.
+# Try it with the sign changed. `watch` takes your loss too.
 
 
 # %% tags=["exercise"]
 def my_gradient(Z, y, pairs):
-    """The slope of the distance loss for each coordinate, in the shape of Z."""
+    """Return the slope of J for each coordinate, shape (n, 2). No two rows of Z are the same."""
     return ...
 
 
 check("05-gradient", my_gradient)  # stuck? hint("05-gradient") or solution("05-gradient")
 
-# %% [markdown]
+# %%
+gradient = use("05-gradient")
+
+# %% [markdown] tags=["slide"]
 # ## One step helps, unless it overshoots
 #
-# A step moves all four points at once:
+# A step moves all four points at once, against the gradient:
 #
 # $$
 # Z \leftarrow Z - \alpha \, \frac{\partial J}{\partial Z}
 # $$
 #
-# The arrows show that move. Which learning rate gives the lowest loss after one step? Which makes
-# things worse?
-
-# %% tags=["slide"]
-from course_utils.exercises.lesson05 import gradient
+# The arrows show that move, from our random map. Which learning rate $\alpha$ gives the lowest loss
+# after one step? Which makes things worse?
 
 
+# %% tags=["drawing", "slide"]
+# Drawing: the map before and after one step, with a slider for the learning rate
 def show_step(alpha=1.5):
     move = -alpha * gradient(start, y, pairs)
-    Z, room = start + move, (-4, 11, -1, 11)
+    Z, room = start + move, (-4, 11, -2, 11)
     before = panel(*figure_of(start), arrows(start, move), extent=room, title="Before")
     after = panel(*figure_of(Z, compare(Z)), extent=room, title="After")
-    title = f"J goes from {loss(start, y, pairs):.2f} to {loss(Z, y, pairs):.2f}"
+    title = f"At α = {alpha}, J goes from {loss(start, y, pairs):.2f} to {loss(Z, y, pairs):.2f}"
     return view_scene(None, before, after, title=title)
 
 
-explore(show_step, alpha=(0.1, 4.0, 0.1))
+explore(show_step, alpha=(0.5, 4.0, 0.5))
 
 # %% [markdown]
-# The arrows are right only for the place where they were computed. A long step carries the points
-# past the places where the springs would relax, and they can land worse off than they began.
-# Take several steps, one at a time, at three learning rates:
+# Is $\alpha = 4$ bad because the points travel too far, or because they travel without looking?
+# As a control, split that one step into eight of 0.5, with a fresh gradient for each. We try two
+# other rates as well.
 
-# %% tags=["slide"]
+# %%
 history = {}
 for alpha in (0.1, 0.5, 4.0):
     Z = start
     history[alpha] = [loss(Z, y, pairs)]
-    for _ in range(4):
+    for _ in range(8):
         Z = Z - alpha * gradient(Z, y, pairs)
         history[alpha].append(loss(Z, y, pairs))
-    print(f"alpha = {alpha}:", *(f"{J:9.2f}" for J in history[alpha]))
-assert (np.diff(history[0.5]) < 0).all() and history[0.5][-1] < history[0.1][-1]
-assert (np.diff(history[4.0]) > 0).all()
+
+print(f"one step at 4:       J = {history[4.0][1]:.2f}")
+print(f"eight steps at 0.5:  J = {history[0.5][8]:.2f}")
+
+# %% tags=["drawing", "slide"]
+# Drawing: the loss at each step, for the three learning rates
+for (alpha, losses), marker in zip(history.items(), plots.MARKERS, strict=False):
+    plt.semilogy(losses, marker=marker, label=f"α = {alpha}")
+plt.gca().set(xlabel="step", ylabel="loss J", ylim=(0.02, 500))
+plt.title("Eight steps from the same random map")
+plt.legend()
+plots.show("At a rate of 0.1 the loss creeps down, at 0.5 it falls faster, and at 4 it soars.")
+
+# %% tags=["guard"]
+assert round(loss(Z_pca, y, pairs), 4) == 0.0511
+assert (np.diff(history[0.5]) < 0).all() and history[0.5][8] < history[0.1][8]
+assert history[0.5][8] < history[4.0][1] / 5 and history[4.0][8] > 100 * history[4.0][0]
 
 # %% [markdown]
-# At 0.1 the loss creeps down. At 4.0 each overshoot is larger than the last, which is divergence.
-# We keep 0.5.
+# The short steps do well. An arrow is right only for the place where it was computed, and one long
+# step carries the points past where the springs would relax. At 4, each overshoot then leads to a
+# larger one, which is divergence. We keep 0.5.
 #
 # ## The tape finds the same gradient
 #
 # We could have skipped the algebra. Write only the loss, in TensorFlow's operations, and the tape
 # applies the chain rule. `tf.gather(Z, rows)` is TensorFlow's way to say `Z[rows]`.
 
-# %% tags=["slide-code"]
+# %%
 from course_utils import load_tensorflow
 
 tf = load_tensorflow()
-first, second = np.transpose(pairs)
+first = [i for i, j in pairs]
+second = [j for i, j in pairs]
+
 Z = tf.Variable(start)
 with tf.GradientTape() as tape:
     y_hat = tf.norm(tf.gather(Z, first) - tf.gather(Z, second), axis=1)
     J = tf.reduce_mean((y_hat - y) ** 2)
-by_tape = tf.convert_to_tensor(tape.gradient(J, Z)).numpy()
+by_tape = tf.convert_to_tensor(tape.gradient(J, Z))  # after gather, the slopes come in pieces
 
-assert np.allclose(by_tape, gradient(start, y, pairs))
-print("The tape agrees on all", by_tape.size, "slopes.")
+assert np.allclose(by_tape, gradient(start, y, pairs)), "The tape and the algebra should agree."
+print("The tape agrees on all eight slopes.")
 
 # %% [markdown]
-# ## Descent beats the shadows
+# **A place to pause.** Save the notebook. When you come back, run all the cells above this one.
+#
+# ## Descent beats every shadow
 #
 # `descend` is the loop that we just wrote. It needs an *objective*: a function that returns the
-# loss and its gradient. We build ours from the targets, so that we can try other targets later.
+# loss and its gradient. We build ours from the targets, so that we can try other targets later. If
+# two points ever meet, it parts them by a hair, as promised.
 
 
-# %% tags=["slide-code"]
-def objective_for(y):
-    return lambda Z: (loss(Z, y, pairs), gradient(Z, y, pairs))
+# %%
+def objective_for(y, pairs):
+    def objective(Z):
+        if distances(Z, pairs).min() == 0:
+            Z = Z + 1e-9 * random_start(0, len(Z))  # 1e-9 is a billionth
+        return loss(Z, y, pairs), gradient(Z, y, pairs)
+
+    return objective
 
 
-run = descend(objective_for(y), start, learning_rate=0.5)
-assert np.allclose(run.losses[:5], history[0.5])
-assert run.converged and run.losses[-1] < loss(Z_pca, y, pairs) / 2
+objective = objective_for(y, pairs)
+run = descend(objective, start, learning_rate=0.5)
 print(f"J falls from {run.losses[0]:.4f} to {run.losses[-1]:.4f}")
 
 # %% [markdown]
-# That is less than half of PCA's loss. Play the run, or go through it step by step: the arrows
-# shrink as the springs relax. Then drag a point far away, press **One step** a few times, and
+# This view runs on your loss and gradient, once they have passed. Play the run: the arrows shrink
+# as the forces come into balance. Then drag a point far away, press **One step** a few times, and
 # finish with **Descend from here**. Where does the loss end?
 
 # %% tags=["slide"]
-view_distances(X, run, objective_for(y), learning_rate=0.5)
+view_distances(X, run, objective, learning_rate=0.5, title="The springs pull the map into shape")
+
+# %% [markdown] tags=["slide"]
+# ### Was it fair to compare with PCA?
+#
+# Descent ends at 0.0212, less than half of PCA's 0.0511. Is that because the points are free?
+#
+# There is a rival explanation. PCA chooses its shadow to keep variance, and never looks at our
+# loss. So, as a control, cast 3,600 shadows from all round, and keep the one with the lowest loss.
+
+# %%
+shadow_losses = []  # shadow comes from the drawing cell with the tilt slider
+for tilt in range(0, 180, 3):
+    for spin in range(0, 180, 3):
+        shadow_losses.append(loss(shadow(tilt, spin), y, pairs))
+
+scores = {
+    "PCA's shadow": loss(Z_pca, y, pairs),
+    "the best of 3,600 shadows": min(shadow_losses),
+    "free points, by descent": run.losses[-1],
+}
+
+# %% tags=["drawing", "slide"]
+# Drawing: the three losses
+plt.figure(figsize=(8, 2.6))
+bars = plt.barh(list(scores), list(scores.values()), color=["0.6", "0.6", blue])
+plt.bar_label(bars, fmt="{:.3f}", padding=4)
+plt.gca().set(xlabel="loss J", xlim=(0, 0.06), ylim=(2.5, -0.5))
+plots.show("The best shadow has a lower loss than PCA's, and the free points are lower still.")
+
+# %% tags=["guard"]
+assert np.allclose(run.losses[:9], history[0.5]) and run.converged
+assert np.allclose(list(scores.values()), [0.051, 0.032, 0.021], atol=0.0005)
+assert np.isfinite(objective(np.ones((4, 2)))[1]).all()
 
 # %% [markdown]
+# Both matter. Aiming at the right loss gives more than half of the gain, and freeing the points
+# gives the rest.
+
+# %% [markdown] tags=["slide"]
 # ## Stopping is our choice
 #
-# Smaller errors make smaller gradients, and so smaller steps. The descent slows down, but nothing
-# in the update rule ever ends it. We decide: after a fixed number of steps, when the loss is good
-# enough, or when the points have all but stopped, which is what `descend` waits for.
+# As the forces come into balance, the gradient shrinks, and so do the steps. But nothing in the
+# update rule ever ends the descent. We decide to stop:
+#
+# - after a fixed number of steps;
+# - when the loss is good enough; or
+# - when the points have all but stopped, which is what `descend` waits for.
 
-# %% tags=["slide"]
-for steps in (10, 20, 50, 1000):
-    print(f"{steps:>4} steps: J = {descend(objective_for(y), start, 0.5, steps).losses[-1]:.4f}")
-
+# %% tags=["drawing", "slide"]
+# Drawing: the loss against the step
 ax = plots.plot_loss(run)
-ax.axhline(loss(Z_pca, y, pairs), color="grey", linestyle="--", label="PCA's shadow")
+ax.axhline(scores["PCA's shadow"], color="0.5", linestyle="--", label="PCA's shadow")
+after_100 = descend(objective, start, learning_rate=0.5, steps=100).losses[-1]
+ax.set_title(f"J is {after_100:.4f} after 100 steps, and {run.losses[-1]:.4f} at the end")
 ax.legend()
-plt.show()
+plots.show("The loss falls steeply, passes below PCA's, and levels off above zero.")
 
 # %% [markdown]
-# After 50 steps there is next to nothing left to gain, and yet the loss is not zero. Were we
-# unlucky in our start?
+# After 100 steps there is next to nothing left to gain, and yet the loss is not zero. Were we
+# unlucky in our start? Try twenty more.
 #
 # ## Some error must remain
 
+
 # %%
-ends = [descend(objective_for(y), random_start(seed), 0.5).losses[-1] for seed in range(20)]
+def settle(y, start):
+    """Descend for 300 steps, and centre the map."""
+    Z = descend(objective_for(y, pairs), start, learning_rate=0.5, steps=300).position
+    return Z - Z.mean(axis=0)
+
+
+starts = [random_start(SEED + extra) for extra in range(1, 21)]
+ends = [loss(settle(y, each), y, pairs) for each in starts]
 print(f"20 starts: best {min(ends):.4f}, worst {max(ends):.4f}")
-assert np.allclose(ends, 0.0212, atol=0.00005)
 
 errors = distances(run.position, pairs) - y
-print(*(f"{name} {error:+.2f}" for name, error in zip(pair_names, errors, strict=True)), sep="   ")
-assert errors.min() < 0 < errors.max()
+for name, error in zip(pair_names, errors, strict=True):
+    print(f"{name} {error:+.2f}")
 
 # %% [markdown]
-# Every start ends at 0.0212. Some lines are a little long and some a little short: the map shares
-# out the error, as no shadow can. The springs are still strained, but their forces cancel.
-#
-# Why can it not reach zero? Lay the triangle ABC on the page, which can always be done exactly.
-# The distances AD and BD then leave only two places for D, one on each side of AB. We have no
-# freedom left for CD. It comes out right only if the four points were flat to begin with.
-#
-# So the least loss depends on the shape. Compare ours with a flat arrangement on a sloping plane,
-# and with a *regular* tetrahedron, whose six edges all equal our mean distance, 4.7.
+# Some lines are a little long and some a little short: the map shares out the error, as no shadow
+# can. The springs are still strained, but their forces cancel.
 
+# %% [markdown] tags=["slide"]
+# ### Five distances leave no choice for the sixth
+#
+# Twenty random starts all end at 0.0212. Why can none reach zero?
+#
+# Lay the triangle ABC on the page, which can always be done exactly. D must lie on a circle round
+# A, to get AD right, and on a circle round B, to get BD right. The circles cross in two places.
+#
+# **We have no freedom left for CD.**
+
+
+# %% tags=["drawing", "slide"]
+# Drawing: the two places for D
+def corner(from_a, from_b):
+    """The point above the line AB that is at these distances from A and from B."""
+    along = (y[0] ** 2 + from_a**2 - from_b**2) / (2 * y[0])
+    return np.array([along, np.sqrt(from_a**2 - along**2)])
+
+
+a, b, c, d = np.zeros(2), np.array([y[0], 0]), corner(y[1], y[3]), corner(y[2], y[4])
+places = {"A": a, "B": b, "C": c, "D?": d, "or D?": d * [1, -1]}
+offsets = [(-18, -4), (8, -4), (10, -2), (-8, 12), (14, -4)]
+_, ax = plt.subplots(figsize=(8, 5.4))
+ax.add_patch(plt.Polygon([a, b, c], facecolor="0.92", edgecolor="black"))
+for centre, radius, colour in [(a, y[2], blue), (b, y[4], orange)]:
+    ax.add_patch(plt.Circle(centre, radius, fill=False, color=colour, linestyle="--", lw=2))
+for (name, place), offset in zip(places.items(), offsets, strict=True):
+    ax.plot(*place, "ko")
+    ax.annotate(name, place, offset, textcoords="offset points")
+for place in (d, d * [1, -1]):
+    ax.plot(*np.transpose([c, place]), color=red)
+near, far = np.linalg.norm(c - d), np.linalg.norm(c - d * [1, -1])
+ax.set(xlim=(-2, 9.5), ylim=(-4.8, 4.9), aspect=1, xlabel="$z_1$", ylabel="$z_2$")
+ax.set_title(f"CD can be {near:.1f} or {far:.1f}. Its target is {y[5]:.1f}")
+plots.show("Circles round A and B cross at two places. One is too near to C, and one too far.")
+
+# %% [markdown] tags=["slide"]
+# ### The least loss depends on the shape
+#
+# If that is the cause, four points that were flat to begin with should reach zero. We test three
+# shapes:
+#
+# - **flat**: four points on a sloping plane;
+# - **ours**: a thin tetrahedron;
+# - **regular**: a tetrahedron whose six edges all equal our mean distance, 4.7.
 
 # %%
+flat = np.column_stack([X[:, :2], X[:, 0] / 2])  # the height is half the first coordinate
+shapes = {"Flat": distances(flat, pairs), "Ours": y, "Regular": np.full(6, 4.7)}  # six times 4.7
+
+best = {}
+for name, targets in shapes.items():
+    best[name] = settle(targets, start)
+
+
+# %% tags=["drawing", "slide"]
+# Drawing: the best map of each shape
 def scored(name, Z, y, extent=(-5, 5, -5, 5)):
     return panel(*figure_of(Z), extent=extent, title=f"{name}: J = {loss(Z, y, pairs):.4f}")
 
 
-def settle(y, start):
-    """Descend for 300 steps, and centre the map."""
-    Z = descend(objective_for(y), start, 0.5, steps=300).position
-    return Z - Z.mean(axis=0)
+panels = [scored(name, best[name], shapes[name]) for name in shapes]
+view_scene(None, *panels, title="The best map of each shape")
 
-
-# %% tags=["slide"]
-flat = np.column_stack([X[:, :2], X[:, 0] / 2])  # the height is half the first coordinate
-shapes = {"Flat": distances(flat, pairs), "Ours": y, "Regular": np.full(6, y.mean().round(1))}
-best = {name: settle(targets, start) for name, targets in shapes.items()}
-least = {name: loss(best[name], shapes[name], pairs) for name in shapes}
-assert least["Flat"] < 1e-9 and abs(least["Regular"] - 0.63) < 0.005
-view_scene(None, *(scored(name, best[name], shapes[name]) for name in shapes))
+# %% tags=["guard"]
+assert after_100 < 0.022 and np.allclose(ends, 0.0212, atol=0.00005)
+assert errors.min() < 0 < errors.max() and near < y[5] < far and round(y.mean(), 1) == 4.7
+assert loss(best["Flat"], shapes["Flat"], pairs) < 1e-9
+assert abs(loss(best["Regular"], shapes["Regular"], pairs) - 0.63) < 0.005
+sides = np.sort(distances(best["Regular"], pairs))
+assert np.allclose(sides / sides[0], [1, 1, 1, 1, 2**0.5, 2**0.5], atol=0.01)
 
 # %% [markdown]
 # What became of the regular tetrahedron? Its six equal edges are now a square's four sides and two
@@ -426,7 +607,8 @@ view_scene(None, *(scored(name, best[name], shapes[name]) for name in shapes))
 # ### Exercise: care more about short lines
 #
 # An error of 0.2 matters more on a line of 1.7 than on a line of 7.3. This loss measures each
-# error as a share of the true distance. Work out its gradient, and write it.
+# error as a share of the true distance. Work out its gradient, and write it. Before you run on,
+# predict which line will gain, and which will pay.
 #
 # $$
 # J = \frac{1}{m} \sum_{i < j} \left( \frac{\hat y_{ij} - y_{ij}}{y_{ij}} \right)^2
@@ -435,11 +617,60 @@ view_scene(None, *(scored(name, best[name], shapes[name]) for name in shapes))
 
 # %% tags=["exercise"]
 def my_weighted_gradient(Z, y, pairs):
-    """The gradient of this new loss, in the shape of Z."""
+    """Return this loss's gradient, shape (n, 2). No y is zero, and no two rows of Z are equal."""
     return ...
 
 
 check("05-weighted", my_weighted_gradient)  # stuck? hint("05-weighted") or solution("05-weighted")
+
+# %%
+weighted_gradient = use("05-weighted")
+
+Z = run.position
+for _ in range(300):
+    Z = Z - 4.0 * weighted_gradient(Z, y, pairs)  # these slopes are small, so the rate is larger
+weighted_errors = distances(Z, pairs) - y
+
+# %% tags=["drawing"]
+# Drawing: each line's error under the two losses
+order, place = y.argsort(), np.arange(6)
+plt.figure(figsize=(8.5, 4))
+plt.bar(place - 0.2, abs(errors[order]), 0.4, label="plain loss")
+plt.bar(place + 0.2, abs(weighted_errors[order]), 0.4, hatch="//", label="weighted loss")
+plt.xticks(place, [f"{pair_names[k]}\n{y[k]:.1f}" for k in order])
+plt.gca().set(xlabel="line, and its true length", ylabel="size of the error")
+plt.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+plots.show("The weighted loss nearly removes the error of the shortest line. The longest pays.")
+
+# %% tags=["guard"]
+assert abs(weighted_errors[5]) < abs(errors[5]) / 5 and abs(weighted_errors[0]) > 3 * abs(errors[0])
+
+# %% [markdown]
+# The short line CD is now almost right, and the longer lines pay for it.
+
+# %% [markdown] tags=["slide"]
+# ## Moving, turning or mirroring the map changes nothing
+#
+# Slide the page across the desk, turn it, or look at it in a mirror. The loss stays as it was.
+#
+# So there are endlessly many best maps, and the start picks one. Two maps with quite different
+# coordinates may be the same map.
+
+# %%
+quarter_turn = np.array([[0, 1], [-1, 0]])
+copies = {
+    "Moved": best["Ours"] + [2, 2],
+    "Turned": best["Ours"] @ quarter_turn,
+    "Mirrored": best["Ours"] * [-1, 1],
+}
+
+# %% tags=["drawing", "slide"]
+# Drawing: the three copies
+panels = [scored(name, copy, y, (-7, 7, -7, 7)) for name, copy in copies.items()]
+view_scene(None, *panels, title="Three copies of our best map")
+
+# %% tags=["guard"]
+assert np.allclose([loss(copy, y, pairs) for copy in copies.values()], run.losses[-1])
 
 # %% [markdown] tags=["slide"]
 # ## Descent can get stuck
@@ -447,44 +678,57 @@ check("05-weighted", my_weighted_gradient)  # stuck? hint("05-weighted") or solu
 # A **local minimum** is a place where no small move lowers the loss, although a lower loss
 # exists somewhere else. Descent feels only the slope under its feet, so it stops there.
 #
-# Regression's loss was a single bowl. The distance loss can have several hollows, and **the start
-# decides which one we reach**.
-
-# %% [markdown]
-# Our tetrahedron showed no such trap. A square does. It is flat, so a perfect map exists. Here
-# are two descents that differ only in their start.
-
-# %% tags=["slide"]
-square = distances(np.array([[0, 0], [5, 0], [5, 5], [0, 5]]), pairs)
-tries = [settle(square, random_start(seed)) for seed in range(20)]
-ends = np.array([loss(Z, square, pairs) for Z in tries])
-lucky, stuck = tries[ends.argmin()], tries[ends.argmax()]
-view_scene(None, scored("A good start", lucky, square), scored("A local minimum", stuck, square))
-
-# %% [markdown]
-# Follow A, B, C, D round each figure. On the right, the path crosses itself. To undo the twist,
-# two points must pass each other, and on the way the loss would rise. We can test that: nudge the
-# stuck map at random, a thousand times.
+# Our tetrahedron showed no such trap. Try the four corners of a **square**. It is flat, so a
+# perfect map exists. We descend from twenty random starts, and look at the best and the worst.
 
 # %%
-nudges = np.random.default_rng(0).normal(scale=0.05, size=(1000, 4, 2))
-better = sum(loss(stuck + nudge, square, pairs) < ends.max() for nudge in nudges)
-print(f"Nudges that help: {better}. Starts that get stuck: {np.sum(ends > 1)} of {len(ends)}.")
-assert better == 0 and ends.min() < 1e-9 and ends.max() > 2
+square = distances(np.array([[0.0, 0], [5, 0], [5, 5], [0, 5]]), pairs)
+tries = [settle(square, each) for each in starts]
+square_ends = np.array([loss(Z, square, pairs) for Z in tries])
+lucky, stuck = tries[square_ends.argmin()], tries[square_ends.argmax()]  # lowest and highest loss
+
+# %% tags=["drawing", "slide"]
+# Drawing: the best and the worst map of the square
+panels = scored("A good start", lucky, square), scored("A local minimum", stuck, square)
+title = f"{np.sum(square_ends > 1)} of the {len(starts)} starts get stuck with ABCD twisted"
+view_scene(None, *panels, title=title)
 
 # %% [markdown]
-# More steps will not help. The cure is to try several starts, and keep the lowest loss.
+# Follow A, B, C, D round each figure. On the right, the path crosses itself. Is that really a
+# hollow? Perhaps descent is only slow there, or balanced on a ridge. Then more steps, or a small
+# shake, would free it.
+
+# %%
+print(f"stuck:             J = {loss(stuck, square, pairs):.4f}")
+print(f"300 more steps:    J = {loss(settle(square, stuck), square, pairs):.4f}")
+
+shakes = np.random.default_rng(SEED).normal(0, 0.1, size=(10, 4, 2))  # ten small random moves
+shaken = [loss(settle(square, stuck + shake), square, pairs) for shake in shakes]
+print(f"best of 10 shakes: J = {min(shaken):.4f}")
+
+# %% tags=["guard"]
+assert square_ends.min() < 1e-9 and square_ends.max() > 2 and np.allclose(shaken, square_ends.max())
+
+# %% [markdown]
+# It rolls back every time. **The start decides which hollow we reach**, so try several starts, and
+# keep the lowest loss.
 #
 # ### Exercise: diagnose a run
 #
 # A friend dislikes random numbers, and starts our own four points in a neat row.
 
 # %%
-in_a_row = np.array([[0.0, 0], [1, 0], [2, 0], [3, 0]])
-tidy = descend(objective_for(y), in_a_row, learning_rate=0.5, steps=1000)
-print(f"J at the start: {tidy.losses[0]:.2f}. After 1,000 steps: {tidy.losses[-1]:.2f}.")
-print("The gradient is now zero:", np.allclose(gradient(tidy.position, y, pairs), 0))
-assert tidy.losses[-1] > 10 * run.losses[-1]
+tidy_start = np.array([[0.0, 0], [1, 0], [2, 0], [3, 0]])
+tidy = descend(objective, tidy_start, learning_rate=0.5, steps=1000)
+print(f"J at the start: {tidy.losses[0]:.2f}. At the end: {tidy.losses[-1]:.2f}.")
+
+# %% tags=["guard"]
+assert tidy.losses[-1] > 4 and np.allclose(objective(tidy.position)[1], 0, atol=1e-6)
+assert np.isclose(descend(objective, tidy_start, 0.05, 3000).losses[-1], tidy.losses[-1])
+for row in range(4):
+    nudged = tidy_start.copy()
+    nudged[row, 1] = 0.001
+    assert descend(objective, nudged, 0.5, 1000).losses[-1] < 0.022
 
 # %% [markdown]
 # Why is the loss so far above 0.0212?
@@ -495,31 +739,15 @@ assert tidy.losses[-1] > 10 * run.losses[-1]
 # - (d) These distances do not fit any better in a plane.
 
 # %% tags=["exercise"]
-my_answer = ...
+my_answer = ...  # a letter in quotes, such as "a"
 
 check("05-stuck", my_answer)  # stuck? hint("05-stuck") or solution("05-stuck")
 
 # %% [markdown]
-# ## Moving, turning or mirroring the map changes nothing
+# ### Exercise: read a map
 #
-# The loss sees only distances. Slide the page across the desk, turn it, or look at it in a mirror,
-# and every distance is as it was. Here are three copies of our best map.
-
-# %% tags=["slide"]
-Z = best["Ours"]
-quarter_turn = np.array([[0, 1], [-1, 0]])
-copies = {"Moved": Z + [2, 3], "Turned": Z @ quarter_turn, "Mirrored": Z * [-1, 1]}
-assert all(np.allclose(distances(copy, pairs), distances(Z, pairs)) for copy in copies.values())
-view_scene(None, *(scored(name, copy, y, (-5, 7, -5, 7)) for name, copy in copies.items()))
-
-# %% [markdown]
-# So there are endlessly many best maps, and the start picks one. To compare two maps, compare
-# their distances and never their coordinates.
-#
-# ### Exercise: read the map
-#
-# Someone shows you a map like these, made from data that you have not seen. Which remark could
-# tell you something about the data?
+# Someone shows you a map that was made with this loss, from data that you have not seen. Which
+# remark could tell you something about the data?
 #
 # - (a) "A is on the left, so its first measurement is small."
 # - (b) "C and D are much closer together than A and B."
@@ -527,9 +755,68 @@ view_scene(None, *(scored(name, copy, y, (-5, 7, -5, 7)) for name, copy in copie
 # - (d) "C is nearest to the origin, so its measurements are near zero."
 
 # %% tags=["exercise"]
-my_answer = ...
+my_answer = ...  # a letter in quotes, such as "a"
 
 check("05-reading", my_answer)  # stuck? hint("05-reading") or solution("05-reading")
+
+# %% [markdown] tags=["slide"]
+# ## The same springs map 64 dimensions
+#
+# Take the handwritten digits of lesson 04. Average all the zeros, all the ones, and so on. That
+# gives ten pictures of 64 pixels: **ten points in 64 dimensions**, with 45 distances.
+#
+# The loss and the gradient need no change. We descend from five random starts and from PCA's
+# shadow, and keep the lowest loss.
+
+# %%
+digits = datasets.digits()
+averages = np.array([digits.X[digits.labels == digit].mean(axis=0) for digit in range(10)])
+digit_pairs = list(combinations(range(10), 2))
+digit_y = distances(averages, digit_pairs)
+
+digit_starts = {"PCA's shadow": PCA(2).fit_transform(averages)}
+for extra in range(1, 6):
+    digit_starts[f"random start {extra}"] = random_start(SEED + extra, n=10)
+
+# %% tags=["finale"]
+runs = []
+for name, each in digit_starts.items():
+    runs.append(descend(objective_for(digit_y, digit_pairs), each, learning_rate=2.0, steps=200))
+    print(f"{name:<15} J falls from {runs[-1].losses[0]:3.0f} to {runs[-1].losses[-1]:.0f}")
+
+digit_ends = np.array([each.losses[-1] for each in runs])
+digit_map = runs[digit_ends.argmin()].position
+
+# %% tags=["drawing", "slide"]
+# Drawing: the ten average digits, each at its place on the map
+_, ax = plt.subplots(figsize=(6.4, 6))
+for k in digit_y.argsort()[:3]:
+    ax.plot(*digit_map[list(digit_pairs[k])].T, color=orange, linewidth=4, zorder=0)
+for digit, (across, up) in enumerate(digit_map):
+    box = (across - 3, across + 3, up - 3, up + 3)
+    ax.imshow(averages[digit].reshape(8, 8), cmap="gray_r", extent=box)
+    ax.text(across + 3.2, up + 2, digit, weight="bold", size=15)
+low, high = digit_map.min(axis=0) - 6, digit_map.max(axis=0) + 6
+ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xlabel="$z_1$", ylabel="$z_2$")
+ax.set_title("Lines join the three pairs that are closest in 64-D")
+plots.show("Ten blurred digits on a map. Lines join 1 to 8, 8 to 9, and 9 to 3.")
+
+# %% tags=["guard"]
+assert [digit_pairs[k] for k in digit_y.argsort()[:3]] == [(1, 8), (3, 9), (8, 9)]
+assert digit_ends[0] < digit_ends.min() + 0.1 and np.ptp(digit_ends) > 10
+assert round(digit_ends.min() ** 0.5) == 8 and round(digit_y.mean()) == 33
+assert (distances(digit_map, digit_pairs)[digit_y.argsort()[:3]] < digit_y.mean() * 0.7).all()
+
+# %% [markdown]
+# That map is the work of your distances, your loss and your gradient. Digits that look alike, such
+# as 3 and 9, have landed side by side.
+#
+# With ten points the starts end in different hollows, and here none beats the start from PCA's
+# shadow. Much error remains, too. The root of $J$ is a typical error: about 8, on distances that
+# average 33. Trust the broad layout, and not the details.
+
+# %%
+progress()
 
 # %% [markdown] tags=["slide"]
 # ## What to remember
@@ -542,7 +829,7 @@ check("05-reading", my_answer)  # stuck? hint("05-reading") or solution("05-read
 # - Only distances mean anything. The axes do not.
 
 # %% [markdown]
-# Lesson 06 takes the same loss from four points to 150 flowers.
+# Lesson 06 takes the same loss to 150 flowers.
 #
 # ## Further reading
 #
