@@ -1,11 +1,8 @@
 """The record of a descent, shared by both loops."""
 
 from dataclasses import dataclass
-from numbers import Real
 
 import numpy as np
-
-MAX_RECORDED_NUMBERS = 10_000_000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -62,22 +59,3 @@ class Diverged(ArithmeticError):
 
     def __reduce__(self) -> tuple:
         return Diverged, (str(self), self.run)
-
-
-def steps_to_record(steps: int, frames: int, size: int) -> set[int]:
-    """At most `frames` steps, first and last included, densest at the start, where most happens.
-
-    A position of many numbers (`size`) gets fewer frames, which bounds the memory of a run.
-    """
-    frames = min(steps + 1, max(2, min(frames, MAX_RECORDED_NUMBERS // max(size, 1))))
-    skipped = (steps + 1 - frames) * np.linspace(0, 1, frames) ** 3
-    return set((np.arange(frames) + skipped.round().astype(int)).tolist())
-
-
-def check_settings(learning_rate: float = 1.0, **counts: tuple[object, int]) -> None:
-    """Refuse a learning rate that is not positive, or a `name=(count, least allowed)` below it."""
-    if not (isinstance(learning_rate, Real) and 0 < learning_rate < np.inf):
-        raise ValueError(f"learning_rate must be a number above 0, not {learning_rate!r}.")
-    for name, (count, least) in counts.items():
-        if not isinstance(count, int | np.integer) or count < least:
-            raise ValueError(f"{name} must be a whole number, {least} or more, not {count!r}.")

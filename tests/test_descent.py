@@ -8,7 +8,7 @@ from sklearn.datasets import load_diabetes
 from sklearn.preprocessing import scale
 
 from course_utils import Diverged, Run, datasets, descend
-from course_utils.run import MAX_RECORDED_NUMBERS, steps_to_record
+from course_utils.loops.recording import MAX_RECORDED_NUMBERS, Recorder
 
 
 def least_squares(X, y):
@@ -114,6 +114,31 @@ def test_a_noisy_blow_up_is_divergence():
         descend(objective, [0, 0], 2, batches=batches)
 
 
+def test_tolerance_stops_at_the_first_small_change():
+    losses = 0.98 ** (2 * np.arange(0, 1000, 10))  # of the bowl, every ten steps
+    expected = 10 * (1 + np.argmax(-np.diff(losses) <= 1e-3 * (1 - losses[1:])))
+    run = descend(bowl, [1.0], 0.01, 1000, tolerance=1e-3)
+    assert (run.steps[-1], run.converged) == (expected, True)
+
+
+def test_a_wrong_gradient_can_be_watched_climbing():
+    run = descend(lambda x: (x @ x, -2 * x), [1.0], 0.1, 30, frames=31, may_rise=True)
+    np.testing.assert_allclose(run.path[:, 0], 1.2 ** np.arange(31))
+
+
+def test_float32_stays_float32_and_no_gradient_is_asked_for_twice():
+    types = []
+    run = descend(lambda x: types.append(x.dtype) or (0, np.ones(2)), np.ones(2, "f4"), steps=7)
+    assert types == [run.path.dtype] * 8 == [np.float32] * 8
+
+
+def test_a_run_keeps_its_unit():
+    run = Run(np.arange(2), np.zeros(2), np.ones(2), unit="epoch")
+    assert repr(pickle.loads(pickle.dumps(run + run))) == "Run(2 epochs, loss 1 -> 1)"
+    with pytest.raises(ValueError, match="epochs cannot be joined to one in steps"):
+        run + descend(bowl, 1.0, steps=1)
+
+
 def test_costly_loss_is_skipped_between_frames():
     calls = []
     run = descend(
@@ -133,7 +158,7 @@ def test_phases_join():
 
 @given(st.integers(0, 10**6), st.integers(2, 500), st.integers(0, 10**7))
 def test_frames_are_bounded_and_keep_both_ends(steps, frames, size):
-    kept = steps_to_record(steps, frames, size)
+    kept = Recorder(steps, frames, size).planned
     assert (min(kept), max(kept)) == (0, steps)
     assert len(kept) <= frames
     assert len(kept) <= 2 or len(kept) * size <= MAX_RECORDED_NUMBERS
@@ -161,6 +186,8 @@ def test_objective_may_write_to_its_argument():
         ({"steps": 2.5}, "steps"),
         ({"steps": -1}, "steps"),
         ({"momentum": 1}, "momentum"),
+        ({"tolerance": -1}, "tolerance"),
+        ({"frames": 1}, "frames"),
     ],
 )
 def test_bad_input_is_named(arguments, says):

@@ -1,5 +1,6 @@
 """The estimators on what students really bring."""
 
+import gc
 import pickle
 import random
 import tracemalloc
@@ -15,9 +16,13 @@ from sklearn.manifold import trustworthiness
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
+from threadpoolctl import threadpool_info, threadpool_limits
 from tqdm import tqdm
 
 from course_utils import MDS, TSNE, Autoencoder, Diverged, ParametricTSNE, datasets, score_map
+from course_utils.loops.startup import load_tensorflow
+from course_utils.numerics.scaling import pull_in_strays
+from course_utils.numerics.threads import workers
 
 IRIS = datasets.iris().X
 FRAME = pd.DataFrame(IRIS, columns=list("abcd"))
@@ -109,7 +114,8 @@ def test_bad_tables_are_named(model, X, says):
         (TSNE(4), r"\[1, 2, 3\]"),
         (TSNE(init="spectral"), "pca"),
         (MDS(0), "n_components"),
-        (MDS(metric="cosine"), "precomputed"),
+        (MDS(metric="manhattan"), "precomputed"),
+        (ParametricTSNE(metric="precomputed"), r"\['euclidean', 'cosine'\]"),
         (Autoencoder(hidden=32), "hidden"),
         (Autoencoder(batch_size=0), "batch_size"),
     ],
@@ -188,6 +194,51 @@ def test_fits_on_several_threads_agree():
     np.testing.assert_array_equal(first, second)
 
 
+def test_overlapping_fits_give_blas_its_threads_back():
+    def threads():
+        return {info["num_threads"] for info in threadpool_info() if info["user_api"] == "blas"}
+
+    first, second = workers(10), workers(10)
+    with threadpool_limits(2, "blas"):
+        before = threads()
+        first.__enter__()
+        second.__enter__()
+        first.__exit__(None, None, None)
+        assert threads() <= {1}
+        second.__exit__(None, None, None)
+        assert threads() == before
+
+
+@pytest.mark.parametrize("network", NETWORKS)
+def test_a_discarded_fit_leaves_no_graph_behind(network):
+    def graphs_after_a_fit():
+        clone(network).set_params(epochs=1).fit(IRIS)
+        while gc.collect():  # freeing one graph lets go of those inside it
+            pass
+        return sum(issubclass(type(thing), load_tensorflow().Graph) for thing in gc.get_objects())
+
+    assert graphs_after_a_fit() == graphs_after_a_fit()
+
+
+@pytest.mark.parametrize("rows", [5, 12, 40, 100, 150])
+def test_a_stray_row_does_no_harm_on_a_small_table(model, rows):
+    X = IRIS[np.random.default_rng(0).permutation(150)[:rows]]
+    Z = model.fit_transform(np.vstack([X, [1e9, 0, 0, 0]]))[:rows]
+    assert (
+        score_map(X, Z).trustworthiness > score_map(X, model.fit_transform(X)).trustworthiness - 0.1
+    )
+
+
+@pytest.mark.parametrize(("rows", "rare"), [(100, 2), (200, 2), (500, 5), (5000, 50)])
+def test_a_class_of_one_in_a_hundred_stays_and_lone_strays_are_pulled_in(rows, rare):
+    X = np.random.default_rng(0).normal(size=(rows, 10))
+    X[:rare, 0] += 100
+    X[-2:, 1] = 1e6, 1e9
+    pulled = pull_in_strays(X)
+    np.testing.assert_array_equal(pulled[:-2], X[:-2])
+    assert np.abs(pulled).max() < 110
+
+
 def test_an_interrupt_keeps_the_earlier_fit_and_the_next_one_works(model, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
@@ -230,6 +281,12 @@ def test_mds_from_distances():
     ]:
         with pytest.raises(ValueError, match=says):
             MDS(metric="precomputed").fit(bad)
+
+
+@pytest.mark.parametrize("init", ["classical", "random"])
+def test_mds_stops_early_once_it_has_settled(init):
+    model = MDS(init=init).fit(IRIS)
+    assert model.run_.converged and model.run_.steps[-1] < 500
 
 
 def test_mds_keeps_flat_data_exactly():

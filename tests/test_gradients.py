@@ -19,17 +19,13 @@ from course_utils.methods.tsne.affinities import conditional, joint_affinities
 from course_utils.methods.tsne.forces import Forces, by_axis
 from course_utils.methods.tsne.grid import grid_push
 from course_utils.numerics.neighbours import Neighbours
-from course_utils.numerics.threads import workers
+from course_utils.numerics.threads import one_by_one, workers
 
 seeds = st.integers(0, 10_000)
 
 
-def one_by_one(jobs):
-    return [job() for job in jobs]
-
-
 def affinities(X, perplexity):
-    return joint_affinities(X, perplexity, np.random.default_rng(0), one_by_one)
+    return joint_affinities(Neighbours(X), perplexity, np.random.default_rng(0), one_by_one)
 
 
 def plain_w(Z):

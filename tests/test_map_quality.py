@@ -48,3 +48,22 @@ def test_autoencoder_beats_pca_on_new_digits(seed):
     )
     assert ours <= 0.65 * pca
     assert accuracy >= 0.90
+
+
+def test_autoencoder_rebuilds_a_rare_distant_class(seed):
+    X = np.random.default_rng(seed).normal(size=(500, 10))
+    X[:5, 0] += 100
+    ours, pca = (
+        (m.inverse_transform(m.fit_transform(X)) - X) ** 2
+        for m in (Autoencoder(random_state=seed), PCA(2))
+    )
+    assert ours.mean() < pca.mean()
+    assert ours[:5].mean() < 1.5  # the class's own scatter is 1
+
+
+def test_parametric_tsne_tells_two_rare_distant_classes_apart(seed):
+    X, rare = np.random.default_rng(seed).normal(size=(3000, 10)), np.repeat([0, 1], 30)
+    X[:60, 0] += 200
+    X[30:60, 1] += 12
+    Z = ParametricTSNE(random_state=seed).fit_transform(X)[:60]
+    assert np.mean(KNeighborsClassifier(10).fit(Z, rare).predict(None) == rare) > 0.95

@@ -44,7 +44,7 @@ def test_flat_targets_do_not_broadcast(y):
 
 
 def test_each_loss_belongs_to_its_frame(monkeypatch):
-    monkeypatch.setattr("course_utils.loops.training.CHUNK", 30)
+    monkeypatch.setattr("course_utils.loops.model_loss.CHUNK", 30)
     run = train(network(2, 3), squared, X, 40, 16, record=lambda model: model(X), frames=6)
     assert (len(run.steps), run.steps[0], run.steps[-1]) == (6, 0, 40)
     np.testing.assert_allclose(run.losses, np.mean((run.path - X) ** 2, axis=(1, 2)), rtol=1e-5)
@@ -135,8 +135,53 @@ def test_errors_at_start_up_are_shown():
     assert "cannot start" in result.stderr
 
 
-def test_the_executor_that_a_gpu_gets_trains_alike(monkeypatch):
-    on_cpu = train(network(4, 1), "mse", (X, Y), 5, 32)
+def test_another_backend_in_keras_json_is_overruled(tmp_path, monkeypatch):
+    (tmp_path / "keras.json").write_text('{"backend": "torch"}')
+    monkeypatch.setenv("KERAS_HOME", str(tmp_path))
+    monkeypatch.delenv("KERAS_BACKEND")
+    result = python(
+        "from course_utils import load_tensorflow; print(load_tensorflow().keras.config.backend())"
+    )
+    assert result.stdout == "tensorflow\n"
+    assert "torch" in (tmp_path / "keras.json").read_text()
+
+
+def test_keras_already_on_another_backend_is_named(monkeypatch):
+    monkeypatch.setattr(keras.config, "backend", lambda: "jax")
+    with pytest.raises(RuntimeError, match="already running on jax"):
+        load_tensorflow.__wrapped__()
+
+
+def test_a_gpu_gets_the_executor_that_can_use_it(monkeypatch):
+    def executors_and_losses():
+        asked, choose = set(), tf.experimental.function_executor_type
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                tf.experimental, "function_executor_type", lambda n: asked.add(n) or choose(n)
+            )
+            return asked, train(network(4, 1), "mse", (X, Y), 5, 32).losses
+
+    on_cpu = executors_and_losses()
     monkeypatch.setattr(tf.config, "get_visible_devices", lambda kind: ["a GPU"])
-    threaded = train(network(4, 1), "mse", (X, Y), 5, 32)
-    np.testing.assert_allclose(threaded.losses, on_cpu.losses, rtol=1e-5)
+    on_gpu = executors_and_losses()
+    assert (on_cpu[0], on_gpu[0]) == ({"SINGLE_THREADED_EXECUTOR"}, {""})
+    np.testing.assert_allclose(on_gpu[1], on_cpu[1], rtol=1e-5)
+
+
+def test_anneal_is_the_cosine_decay_of_keras():
+    ours, theirs = network(5, 1), network(5, 1)
+    run = train(ours, "mse", (X, Y), 20, 100, learning_rate=0.05, anneal=True)
+    theirs.compile(keras.optimizers.Adam(keras.optimizers.schedules.CosineDecay(0.05, 20)), "mse")
+    theirs.fit(X, Y, 100, 20, verbose=0)
+    np.testing.assert_allclose(ours(X), theirs(X), atol=1e-3)
+    assert run.unit == "epoch"
+
+
+@pytest.mark.parametrize(("shift", "scale"), [(1e5, 1), (-1e5, 1), (-15, 1), (0, 1e-3)])
+def test_the_verdict_ignores_the_zero_and_the_units_of_the_loss(shift, scale):
+    def loss(y, y_hat):
+        return scale * squared(y, y_hat) + shift
+
+    assert train(network(8, 8, 1), loss, (X, Y), 30, learning_rate=0.1).steps[-1] == 30
+    with pytest.raises(Diverged):
+        train(network(8, 8, 1), loss, (X, Y), 5, learning_rate=10)

@@ -10,6 +10,8 @@ from typing import Any
 @cache
 def load_tensorflow() -> Any:
     """Import TensorFlow, and return it. If it cannot start, everything it wrote is shown."""
+    # Another course may have left "torch" or "jax" in keras.json. This outranks the file.
+    os.environ["KERAS_BACKEND"] = "tensorflow"
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")  # from here on: errors, but no notices
     # On networks this small, splitting one operation among threads costs more than it saves.
     os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
@@ -29,4 +31,9 @@ def load_tensorflow() -> Any:
         finally:
             os.dup2(stderr, 2)
             os.close(stderr)
+    if "keras" in sys.modules and (backend := tf.keras.config.backend()) != "tensorflow":
+        raise RuntimeError(
+            f"Keras is already running on {backend}, and the course needs it on TensorFlow. "
+            "Restart the kernel, and call load_tensorflow() before importing keras."
+        )
     return tf

@@ -5,11 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.loops.tracing import graph, tf, without_rewriting
+from course_utils.loops.adam import Adam
+from course_utils.loops.model_checks import check_model, check_weights, tensors_for
+from course_utils.loops.model_loss import ModelLoss
+from course_utils.loops.recording import Recorder
+from course_utils.loops.tracing import forget_custom_gradients, graph, tf, without_rewriting
+from course_utils.numerics.settings import check_count, check_learning_rate
 from course_utils.reporting import progress_bar
-from course_utils.run import Diverged, Run, check_settings, steps_to_record
+from course_utils.run import Diverged, Run
 
-CHUNK = 8192  # rows at a time, when the loss on a whole data set is measured
+TOO_HIGH = 10  # times worse than both the untrained model and one that predicts zero
+PATIENCE = 10  # frames for which the loss may be too high, since Adam often recovers
 
 
 @without_rewriting()
@@ -37,103 +43,51 @@ def train(
 
     If it diverges, the model gets its first weights back and `Diverged` is raised.
     """
-    check_settings(
-        learning_rate, epochs=(epochs, 0), batch_size=(batch_size, 1), frames=(frames, 2)
-    )
-    if not isinstance(model, tf.keras.Model | tf.keras.layers.Layer):
-        raise TypeError(f"train needs a Keras model, such as keras.Sequential, not {model!r}.")
-    loss_of = tf.keras.losses.get(loss)
-    sets = [_tensors(model, data, "data")]
-    if validation is not None:
-        sets.append(_tensors(model, validation, "validation"))
+    check_learning_rate(learning_rate)
+    check_count("epochs", epochs, least=0)
+    check_count("batch_size", batch_size, least=1)
+    check_model(model, learning_rate)
+    x, y = tensors_for(model, data, "data")
+    held_out = [] if validation is None else [tensors_for(model, validation, "validation")]
+    check_weights(model)
+    model_loss = ModelLoss(model, loss, x, y, batch_size)
+    one_epoch = _compile_epoch(model, model_loss, x, y, batch_size)
 
-    def batch_loss(x: Any, y: Any, training: bool = False) -> Any:
-        return tf.reduce_mean(loss_of(y, model(x, training=training))) + sum(model.losses)
-
-    any_rows = [tf.TensorSpec([None, *part.shape[1:]], part.dtype) for part in sets[0]]
-    try:
-        measure = graph(batch_loss, *any_rows)
-    except NotImplementedError as error:
-        raise TypeError("Write the loss in TensorFlow operations: NumPy's have no tape.") from error
-    epoch = _compile_epoch(model, batch_loss, *sets[0], batch_size)
-
-    def whole_loss(x: Any, y: Any) -> float:
-        if len(x) <= CHUNK:
-            return float(measure(x, y))
-        chunks = [(x[i : i + CHUNK], y[i : i + CHUNK]) for i in range(0, len(x), CHUNK)]
-        return sum(whole_loss(*chunk) * len(chunk[0]) for chunk in chunks) / len(x)
+    def measure() -> list[float]:
+        return [model_loss.on_all(*rows) for rows in [(x, y), *held_out]]
 
     def snapshot() -> np.ndarray:
         return np.array(record(model)) if record else np.empty(0)
 
-    def run() -> Run:
-        table = np.array(losses).T
-        held_out = None if validation is None else table[1]
-        return Run(np.array(steps), np.array(path), table[0], False, held_out, "epoch")
+    start, losses = snapshot(), measure()
+    recorder = Recorder(epochs, frames, start.size, unit="epoch")
+    referee = _Referee(model, recorder, learning_rate, losses, model_loss.landmarks(x, y))
+    recorder.note(0, start, *losses)
+    rng = np.random.default_rng(random_state)
 
-    steps, path, losses = [0], [snapshot()], [[whole_loss(*pair) for pair in sets]]
-    if not np.isfinite(losses).all():
-        raise ValueError(
-            "The loss is NaN or infinite before training. Check it, and scale the data."
-        )
-    # Adam's steps are bounded, so its loss jumps high and stays there; it seldom overflows.
-    # High means far worse than both the untrained model and a model that predicts zero.
-    x, y = (part[:CHUNK] for part in sets[0])
-    blank = float(tf.reduce_mean(loss_of(y, tf.zeros_like(model(x)))))
-    ceiling = 10 * np.nanmax(np.abs([losses[0][0], blank]))
-
-    first_weights, rng = model.get_weights(), np.random.default_rng(random_state)
-    to_record = steps_to_record(epochs, frames, path[0].size)
     with progress_bar(epochs, "epoch") as bar:
-        for step in range(1, epochs + 1):
-            rate = learning_rate * (np.cos(np.pi / 2 * (step - 1) / epochs) ** 2 if anneal else 1)
-            epoch(rng.permutation(len(sets[0][0])), np.float64(rate))
+        for epoch in range(1, epochs + 1):
+            share = np.cos(np.pi / 2 * (epoch - 1) / epochs) ** 2 if anneal else 1
+            one_epoch(rng.permutation(len(x)), np.float64(share * learning_rate))
             bar.update()
-            if step not in to_record:
-                continue
-            now = [whole_loss(*pair) for pair in sets]
-            if finite := np.isfinite(now).all():
-                steps.append(step)
-                path.append(snapshot())
-                losses.append(now)
-            recent = [frame[0] for frame in losses[-1 if step == epochs else -10 :]]
-            if not finite or min(recent) > ceiling:
-                model.set_weights(first_weights)
-                raise Diverged(
-                    f"Training diverged at epoch {step} with learning rate {learning_rate:g}: the "
-                    f"loss went from {losses[0][0]:.3g} to {now[0]:.3g}. Use a smaller learning "
-                    "rate, scale the data, or look for a square root or logarithm of zero.",
-                    run(),
-                )
-    return run()
+            if recorder.wants(epoch):
+                losses = measure()
+                if np.isfinite(losses).all():
+                    recorder.note(epoch, snapshot(), *losses)
+                referee.check(epoch, losses, last=epoch == epochs)
+    return recorder.run()
 
 
-def _compile_epoch(model: Any, batch_loss: Callable, x: Any, y: Any, batch_size: int) -> Callable:
+def _compile_epoch(model: Any, loss: ModelLoss, x: Any, y: Any, batch_size: int) -> Callable:
     """A whole epoch as one TensorFlow graph, so that Python is not called between batches."""
-    weights = [variable.value for variable in model.trainable_variables]
-    # Adam keeps running means of each gradient and of its square.
-    means = [[tf.Variable(tf.zeros_like(w)) for _ in range(2)] for w in weights]
-    count = tf.Variable(0.0, dtype=tf.float64)
+    adam = Adam(model.trainable_variables)
 
     def one_step(first: Any, order: Any, rate: Any) -> tuple:
         rows = order[first : first + batch_size]
         with tf.GradientTape() as tape:
-            value = batch_loss(tf.gather(x, rows), tf.gather(y, rows), training=True)
-        gradients = tape.gradient(value, weights)
-        if all(gradient is None for gradient in gradients):
-            raise ValueError(
-                "The loss does not depend on the weights. Compute it from y_hat in tf."
-            )
-        t = count.assign_add(1)
-        settings = {"lr": rate, "beta1": 0.9, "beta2": 0.999, "epsilon": 1e-7}
-        settings |= {"beta1_power": 0.9**t, "beta2_power": 0.999**t}
-        settings = {name: tf.cast(value, weights[0].dtype) for name, value in settings.items()}
-        for w, (m, v), gradient in zip(weights, means, gradients, strict=True):
-            if gradient is not None:
-                # One operation for a whole update, where Keras's Adam builds a dozen.
-                tf.raw_ops.ResourceApplyAdam(
-                    var=w.handle, m=m.handle, v=v.handle, grad=gradient, **settings
-                )
+            value = loss.on_batch(tf.gather(x, rows), tf.gather(y, rows), training=True)
+        adam.step(tape.gradient(value, adam.weights), rate)
+        forget_custom_gradients()
         return first + batch_size, order, rate
 
     def epoch(order: Any, rate: Any) -> None:
@@ -142,31 +96,32 @@ def _compile_epoch(model: Any, batch_loss: Callable, x: Any, y: Any, batch_size:
     return graph(epoch, tf.TensorSpec([len(x)], tf.int64), tf.TensorSpec([], tf.float64))
 
 
-def _tensors(model: Any, data: Any, name: str) -> tuple[Any, Any]:
-    """(x, y) as finite float tensors, with y in the shape of the model's predictions."""
-    try:
-        x, y = (
-            np.asarray(part, float) for part in (data if isinstance(data, tuple) else [data] * 2)
+class _Referee:
+    """Adam's steps are bounded, so when it diverges its loss jumps high and stays there."""
+
+    def __init__(
+        self, model: Any, recorder: Recorder, rate: float, first: list[float], landmarks: tuple
+    ) -> None:
+        if not np.isfinite(first).all():
+            raise ValueError(
+                "The loss is NaN or infinite before training. Check it, and scale the data."
+            )
+        self.model, self.recorder, self.rate = model, recorder, rate
+        self.first_weights = model.get_weights()
+        self.losses = [first[0]]
+        # Heights count from the lowest known loss, so a constant added to the loss changes nothing.
+        low, high = np.nanmin([first[0], *landmarks]), np.nanmax([first[0], *landmarks])
+        self.ceiling = low + TOO_HIGH * (high - low) if high > low else np.inf
+
+    def check(self, epoch: int, losses: list[float], last: bool) -> None:
+        self.losses.append(losses[0])
+        lately = self.losses[-1:] if last else self.losses[-PATIENCE:]
+        if np.isfinite(losses).all() and min(lately) <= self.ceiling:
+            return
+        self.model.set_weights(self.first_weights)
+        raise Diverged(
+            f"Training diverged at epoch {epoch} with learning rate {self.rate:g}: the loss went "
+            f"from {self.losses[0]:.3g} to {losses[0]:.3g}. Use a smaller learning rate, scale "
+            "the data, or look for a square root or logarithm of zero.",
+            self.recorder.run(),
         )
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must be x or (x, y), with numbers and no text: {error}") from None
-    if x.shape[:1] != y.shape[:1] or not x.ndim or not x.size:
-        raise ValueError(f"In {name}, x {x.shape} and y {y.shape} need the same rows, one or more.")
-    if not (np.abs(x).max() < 1e38 and np.abs(y).max() < 1e38):
-        raise ValueError(f"{name} holds NaN, infinity or a huge number. Drop or fill those rows.")
-    x = tf.constant(x[:, None] if x.ndim == 1 else x, model.dtype)
-    try:
-        predicted = tuple(model(x[:1]).shape[1:])
-    except ValueError as error:
-        raise ValueError(
-            f"The model cannot take x of shape {x.shape}. Match its Input to x's columns."
-        ) from error
-    if y[0].size > np.prod(predicted) == 1:
-        raise ValueError(
-            f"The targets have shape {y.shape}, but the model predicts one number for each row. "
-            "Give data as (x, y), and the last layer one unit for each column of y."
-        )
-    # Left alone, (n,) minus (n, 1) would broadcast to (n, n) and train towards the mean.
-    if y[0].size == np.prod(predicted):
-        y = y.reshape(-1, *predicted)
-    return x, tf.constant(y, model.dtype)

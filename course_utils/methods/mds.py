@@ -5,22 +5,32 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.sparse.linalg import eigsh
 from scipy.spatial.distance import squareform
 from sklearn.metrics import euclidean_distances
-from sklearn.preprocessing import KernelCenterer
 
 from course_utils.loops.descent import descend
-from course_utils.methods.base import Mapper, check_choice, principal_components
+from course_utils.methods.base import Mapper
+from course_utils.methods.starts import classical_mds, principal_components
 from course_utils.numerics.compiled import kernel
-from course_utils.numerics.inputs import pull_in_outliers
+from course_utils.numerics.inputs import MAX_PAIRED_ROWS, check_distances, limit_rows
+from course_utils.numerics.rows import Rows, squared_lengths
+from course_utils.numerics.scaling import pull_in_outliers
+from course_utils.numerics.settings import check_choice
 from course_utils.numerics.threads import CORES, RunJobs, workers
+from course_utils.run import Run
+
+ONLY_ROUNDING = 1e-5  # a start whose distances are this near to true is already the answer
+# Of the stress's whole fall. A random start falls much further, so its share must be smaller.
+TOLERANCE = {"classical": 4e-4, "random": 4e-5}
+FLOAT32_UP_TO = 300  # in scaled units
+BLOCK_ROWS = 256
 
 
 class MDS(Mapper):
     """Move every point freely, until its distances to the others are as true as they can be.
 
-    metric: "euclidean" for a table of measurements; "precomputed" for a square one of distances.
+    metric: "euclidean" for a table of measurements; "cosine" to compare only the rows'
+        directions; "precomputed" for a square table of distances.
     init: "classical" starts from classical MDS, which for measurements is PCA; or "random".
 
     After `fit`: `embedding_`, in the data's units; `run_`, whose losses are relative stresses;
@@ -39,48 +49,60 @@ class MDS(Mapper):
         self.init = init
         self.random_state = random_state
 
-    def _most_rows(self) -> int:
-        return 15_000
+    def _limit_rows(self, X: Any) -> None:
+        limit_rows(X, MAX_PAIRED_ROWS, "MDS")
 
-    def _fit(self, X: np.ndarray, rng: np.random.Generator) -> None:
-        check_choice("metric", self.metric, "euclidean", "precomputed")
+    def _fit(self, X: Rows, rng: np.random.Generator) -> None:
         check_choice("init", self.init, "classical", "random")
-        n = len(X)
-        with workers(n) as run_jobs:
-            if self.metric == "precomputed":
-                distances, self.scale_ = _check_distances(X)
-                start = _classical_start(distances, self.n_components, rng)
-            else:
-                X = self._learn_scale(X)
-                distances, start = _distances(X), _pca_start(X, self.n_components)
+        with workers(X.shape[0]) as run_jobs:
+            distances, start = self._distances_and_start(X, rng)
             start = np.array(start.T, distances.dtype, order="C")
-            size = float(np.sqrt(np.einsum("i,i", distances, distances, dtype=float)))
-
-            def objective(z: np.ndarray) -> tuple[float, np.ndarray]:
-                squared_error, gradient = stress(z, distances, run_jobs)
-                return np.sqrt(squared_error) / size, gradient
-
-            noise = rng.normal(size=start.shape).astype(start.dtype)
-            if self.init == "random":
-                start = noise
-            typical_error = float(objective(start)[0]) * size / n
-            exact = typical_error < 1e-5  # only rounding is left
-            # At learning rate 1 / n, a plain step is one round of SMACOF. The noise parts rows
-            # that start at one place.
-            run = descend(
-                objective,
-                start if exact else start + noise / 1000,
-                learning_rate=1.5 / n,
-                steps=0 if exact else 1000,
-                momentum=0.85,
-                tolerance=1e-4,
-                frames=200,
-                may_rise=True,
-            )
-        path = run.path.transpose(0, 2, 1).astype(float) * self.scale_
-        self.run_ = replace(run, path=path, converged=run.converged or exact)
+            run = self._descend(distances, start, rng, run_jobs)
+        self.run_ = replace(run, path=run.path.transpose(0, 2, 1).astype(float) * self.scale_)
         self.embedding_ = self.run_.position.copy()
         self.relative_stress_ = float(run.losses[-1])
+
+    def _distances_and_start(self, X: Rows, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+        """The list of true distances and the classical map, both in units of `scale_`."""
+        if self.metric == "euclidean":
+            X = self._learn_scale(X)
+            return _distances(X), _pca_start(X, self.n_components)
+        if self.metric == "cosine":
+            # Between rows of length 1, the cosine distance is half the squared distance.
+            distances = _distances(self._learn_scale(X)) ** 2 / X.shape[1]
+            self.scale_ = self.scale_**2 * X.shape[1] / 2
+        else:
+            self.scale_ = check_distances(X)
+            both_ways = squareform(X, checks=False) + squareform(X.T, checks=False)
+            distances = both_ways.clip(0) / (2 * self.scale_)
+            distances = distances.astype(_precision(distances))
+        return distances, classical_mds(squareform(distances**2), self.n_components, rng)
+
+    def _descend(
+        self, distances: np.ndarray, start: np.ndarray, rng: np.random.Generator, run_jobs: RunJobs
+    ) -> Run:
+        n = start.shape[1]
+        size = float(np.sqrt(np.einsum("i,i", distances, distances, dtype=float)))
+
+        def objective(z: np.ndarray) -> tuple[float, np.ndarray]:
+            squared_error, gradient = stress(z, distances, run_jobs)
+            return np.sqrt(squared_error) / size, gradient
+
+        noise = rng.normal(size=start.shape).astype(start.dtype)
+        if self.init == "random":
+            start = noise
+        if objective(start)[0] * size / n < ONLY_ROUNDING:
+            return replace(descend(objective, start, steps=0), converged=True)
+        return descend(
+            objective,
+            start + noise / 1000,  # the noise parts rows that start at one place
+            learning_rate=1.5 / n,  # at 1 / n, a plain step would be one round of SMACOF
+            steps=1000,
+            momentum=0.85,
+            tolerance=TOLERANCE[self.init],
+            frames=200,
+            may_rise=True,
+        )
 
 
 def stress(z: np.ndarray, distances: np.ndarray, run: RunJobs) -> tuple[float, np.ndarray]:
@@ -101,7 +123,8 @@ def _pairs(
     """Visit the pairs (i, j > i) for i = first, first + stride, ..., in short, simple loops."""
     n, total, zero = z.shape[1], 0.0, z.dtype.type(0)
     for i in range(first, n - 1, stride):
-        later, true = n - 1 - i, d[i * n - i * (i + 1) // 2 :]
+        later = n - 1 - i
+        true = d[i * n - i * (i + 1) // 2 :]  # row i's pairs come after those of the earlier rows
         for j in range(later):
             work[j] = zero
         for axis in range(len(z)):
@@ -116,7 +139,8 @@ def _pairs(
             work[j] = error / on_map if on_map > 0 else zero  # at one place there is no direction
         total += squared_error
         for axis in range(len(z)):
-            here, there, slopes, own = z[axis, i], z[axis, i + 1 :], gradient[axis, i + 1 :], zero
+            here, there = z[axis, i], z[axis, i + 1 :]
+            slopes, own = gradient[axis, i + 1 :], zero
             for j in range(later):
                 slope = work[j] * (here - there[j])
                 own += slope
@@ -125,63 +149,27 @@ def _pairs(
     return total
 
 
-def _precision(scaled: np.ndarray) -> type:
+def _precision(scaled: Rows) -> type:
     """float32 is twice as fast, but a distant outlier needs more digits."""
-    return np.float32 if np.abs(scaled).max() < 300 else np.float64
+    return np.float32 if abs(scaled).max() < FLOAT32_UP_TO else np.float64
 
 
-def _distances(X: np.ndarray) -> np.ndarray:
+def _distances(X: Rows) -> np.ndarray:
     """The same list as `pdist(X)`, by matrix products, a block of rows at a time."""
-    n, filled = len(X), 0
+    n, filled = X.shape[0], 0
     distances: np.ndarray = np.empty(n * (n - 1) // 2, _precision(X))
-    for first in range(0, n, 256):
-        for i, row in enumerate(euclidean_distances(X[first : first + 256], X[first:])):
+    for first in range(0, n, BLOCK_ROWS):
+        for i, row in enumerate(euclidean_distances(X[first : first + BLOCK_ROWS], X[first:])):
             later = row[i + 1 :]
             distances[filled : filled + len(later)] = later
             filled += len(later)
     return distances
 
 
-def _pca_start(X: np.ndarray, count: int) -> np.ndarray:
+def _pca_start(X: Rows, count: int) -> np.ndarray:
     """PCA, with any outlier kept from choosing the axes, and then put back at its own radius."""
     pulled = pull_in_outliers(X)
-    start, stray = principal_components(pulled, count), (pulled != X).any(axis=1)
-    for row in np.flatnonzero(stray):
-        start[row] *= np.linalg.norm(X[row]) / (np.linalg.norm(start[row]) + 1e-12)
+    start, squared_radii = principal_components(pulled, count), squared_lengths(X)
+    for row in np.flatnonzero(squared_lengths(pulled) < squared_radii * (1 - ONLY_ROUNDING)):
+        start[row] *= np.sqrt(squared_radii[row]) / (np.linalg.norm(start[row]) or 1)
     return start
-
-
-def _classical_start(distances: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """The PCA map of the points, found from their distances alone."""
-    products = squareform(-0.5 * distances**2)
-    products = KernelCenterer().fit(products).transform(products, copy=False)
-    found = min(count, len(products) - 1)
-    values, vectors = eigsh(products, found, which="LA", v0=rng.normal(size=len(products)))
-    return np.pad((vectors * np.sqrt(values.clip(0)))[:, ::-1], ((0, 0), (0, count - found)))
-
-
-def _check_distances(D: np.ndarray) -> tuple[np.ndarray, float]:
-    """A square table as a list of pairs, divided by their typical size; and that size."""
-    if D.shape[0] != D.shape[1]:
-        raise ValueError(
-            f"Precomputed distances must be square, not {D.shape}. For a table of measurements, "
-            'use metric="euclidean".'
-        )
-    above, below = squareform(D, checks=False), squareform(D.T, checks=False)
-    if not above.any() and not below.any():
-        raise ValueError("All distances are zero: the rows are identical. Check the table.")
-    distances = (above + below) / 2
-    scale = float(np.median(np.abs(distances[distances != 0])))
-    if D.min() < -1e-3 * scale or np.diag(D).max() > 1e-3 * scale:
-        raise ValueError(
-            "Distances cannot be negative, and each row's distance to itself (the diagonal) must "
-            "be zero. If these are similarities, turn them into distances first."
-        )
-    if not np.allclose(above, below, rtol=0.01, atol=0.01 * scale):
-        i, j = np.unravel_index(np.abs(D - D.T).argmax(), D.shape)
-        raise ValueError(
-            f"The distances are not symmetric: D[{i}, {j}] is {D[i, j]:g}, but D[{j}, {i}] is "
-            f"{D[j, i]:g}. Correct them, or average the two directions: (D + D.T) / 2."
-        )
-    distances = distances.clip(0) / scale
-    return distances.astype(_precision(distances)), scale

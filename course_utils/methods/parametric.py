@@ -9,24 +9,28 @@ from scipy.sparse import csr_array
 
 from course_utils.loops.tracing import tf
 from course_utils.loops.training import train
-from course_utils.methods.base import Mapper, check_choice
-from course_utils.methods.network import Blur, apply, dense_network, keras, recorder
+from course_utils.methods.network import Blur, NetworkMapper, dense_network, keras, map_drawer
 from course_utils.methods.tsne.affinities import choose_perplexity, joint_affinities
 from course_utils.methods.tsne.forces import MAX_EXACT_POINTS, Forces, by_axis
-from course_utils.numerics.inputs import pull_in_outliers
+from course_utils.numerics.inputs import limit_rows
+from course_utils.numerics.neighbours import Neighbours
+from course_utils.numerics.settings import check_choice
 from course_utils.numerics.threads import workers
+from course_utils.run import Run
 
 PAIRS = 32_768  # neighbour pairs drawn from P; an epoch visits each once
+PAIRS_PER_ROW = 50  # a small table needs no more than this
 BATCH = 256
 STRANGERS = 64  # rows of a batch against which the push is estimated
 
 
-class ParametricTSNE(Mapper):
+class ParametricTSNE(NetworkMapper):
     """A network that draws a t-SNE map, with the same P as `TSNE`.
 
     hidden: the sizes of the encoder's layers.
     epochs: passes over a sample of neighbour pairs.
     noise: how much to blur the input in training, which helps on new rows. 0 turns it off.
+    metric: "euclidean", or "cosine" to compare only the rows' directions.
 
     After `fit`: `embedding_`; `kl_divergence_`; `run_`, whose frames are maps and whose losses are
     their KL divergences; and the Keras model `encoder_`, which works on scaled rows.
@@ -41,6 +45,7 @@ class ParametricTSNE(Mapper):
         learning_rate: float = 0.01,
         noise: float = 0.6,
         random_state: Any = 0,
+        metric: str = "euclidean",
     ) -> None:
         self.n_components = n_components
         self.perplexity = perplexity
@@ -49,45 +54,48 @@ class ParametricTSNE(Mapper):
         self.learning_rate = learning_rate
         self.noise = noise
         self.random_state = random_state
+        self.metric = metric
 
-    def transform(self, X: Any) -> np.ndarray:
-        """Encode rows, shape (rows, columns), as points on the map."""
-        rows = self._new_rows(X)
-        return apply(self.encoder_, rows)
-
-    def _most_rows(self) -> int:
-        return MAX_EXACT_POINTS if self.n_components == 3 else super()._most_rows()
+    def _limit_rows(self, X: Any) -> None:
+        if self.n_components == 3:
+            limit_rows(X, MAX_EXACT_POINTS, "3-D ParametricTSNE")
+        super()._limit_rows(X)
 
     def _fit(self, X: np.ndarray, rng: np.random.Generator) -> None:
         check_choice("n_components", self.n_components, 1, 2, 3)
         self.perplexity_ = choose_perplexity(self.perplexity, len(X))
-        X = self._learn_scale(X)
+        X, pulled = self._scale_for_training(X)
         self.encoder_ = dense_network(X.shape[1], self.hidden, self.n_components, "relu", rng)
-        pulled = pull_in_outliers(X)
         blur = Blur(pulled, self.n_components, self.noise, rng)
         with workers(len(X)) as run_jobs:
-            P = joint_affinities(X, self.perplexity_, rng, run_jobs)
-            pairs, loss = sample_pairs(P, min(PAIRS, 50 * len(X)), rng)
-            rows = tf.constant(pulled, tf.float32)
-            look_up = keras.layers.Lambda(
-                lambda ij: tf.gather(rows, tf.cast(tf.reshape(ij, [-1]), tf.int32))
-            )
-            run = train(
-                keras.Sequential([look_up, blur, self.encoder_]),
-                loss,
-                (pairs, np.arange(len(pairs))),
-                self.epochs,
-                BATCH,
-                learning_rate=self.learning_rate,
-                record=recorder(self.encoder_, X),
-                anneal=True,
-                frames=6,
-                random_state=rng,
-            )
+            P = joint_affinities(Neighbours.among(X, self.metric), self.perplexity_, rng, run_jobs)
+            run = self._train([_look_up(pulled), blur, self.encoder_], X, P, rng)
             forces = Forces(P, run_jobs)
             kl = [forces.kl_divergence(by_axis(z)) for z in run.path]
         self.run_ = replace(run, losses=np.array(kl))
         self.embedding_, self.kl_divergence_ = run.position.copy(), kl[-1]
+
+    def _train(self, layers: list, X: np.ndarray, P: csr_array, rng: np.random.Generator) -> Run:
+        """`train` sees a pair of row numbers as the input, and the pair's number as the target."""
+        pairs, loss = sample_pairs(P, min(PAIRS, PAIRS_PER_ROW * len(X)), rng)
+        return train(
+            keras.Sequential(layers),
+            loss,
+            (pairs, np.arange(len(pairs))),
+            self.epochs,
+            BATCH,
+            learning_rate=self.learning_rate,
+            record=map_drawer(self.encoder_, X),
+            anneal=True,
+            frames=6,
+            random_state=rng,
+        )
+
+
+def _look_up(X: np.ndarray) -> Any:
+    """A layer that turns pairs of row numbers into the rows themselves: i, j, i, j, ..."""
+    rows = tf.constant(X, tf.float32)
+    return keras.layers.Lambda(lambda ij: tf.gather(rows, tf.cast(tf.reshape(ij, [-1]), tf.int32)))
 
 
 def sample_pairs(P: csr_array, count: int, rng: np.random.Generator) -> tuple[np.ndarray, Callable]:
@@ -113,8 +121,10 @@ def sample_pairs(P: csr_array, count: int, rng: np.random.Generator) -> tuple[np
             + tf.reduce_sum(tf.square(strangers), axis=1)
             - 2 * tf.matmul(left, strangers, transpose_b=True)
         )
+        # A row is no stranger to itself, nor to the neighbour that it was drawn with.
         counted = (ids[:, :1] != ids[:STRANGERS, 1]) & (batch[:, None] != batch[:STRANGERS])
         weight = tf.cast(counted, z.dtype) * weights[:, :1] * weights[:STRANGERS, 1]
-        return pull + tf.math.log(tf.reduce_mean(weight / (1 + tf.nn.relu(squared))) + 1e-12)
+        mean_w = tf.reduce_mean(weight / (1 + tf.nn.relu(squared)))
+        return pull + tf.math.log(mean_w + 1e-12)  # in a tiny batch, no pair may count
 
     return pairs, loss

@@ -4,17 +4,19 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
-from scipy.spatial.distance import squareform
 from sklearn.utils import check_array
 
 from course_utils.numerics.rows import Rows, largest_entries, squared_lengths, times
 from course_utils.numerics.settings import check_choice
 
 METRICS = ("euclidean", "cosine", "precomputed")
+MAX_PAIRED_ROWS = 15_000  # where every pair of rows has a number in memory
 MAX_SPREAD = 1e12  # how many times further out than the others a row may lie
 # What rounding may do to a table of distances, as shares of a typical distance.
 ZERO_WITHIN = 1e-3
 SYMMETRIC_WITHIN = 0.01
+SAME_DIRECTION = 1e-14  # a smaller cosine distance is only rounding
+SOME_ROWS = 500  # of a table of distances, which is too large to copy whole
 
 
 def count_rows(X: Any) -> int:
@@ -56,6 +58,15 @@ def as_rows(X: Any, metric: str = "euclidean", least_rows: int = 1, name: str = 
     return _directions(rows, name) if metric == "cosine" else rows
 
 
+def check_directions(rows: Rows) -> None:
+    """Refuse rows of length 1 that differ by nothing but rounding, which scaling would magnify."""
+    if (rows @ rows[:1].T).min() > 1 - SAME_DIRECTION:
+        raise ValueError(
+            "All rows point the same way, so by cosine distance they are identical. Use "
+            'metric="euclidean".'
+        )
+
+
 def check_distances(D: np.ndarray) -> float:
     """Refuse what is not a square table of distances. Return a typical one: their median."""
     if D.shape[0] != D.shape[1]:
@@ -63,22 +74,29 @@ def check_distances(D: np.ndarray) -> float:
             f"Precomputed distances must be square, not {D.shape}. For a table of measurements, "
             'use metric="euclidean".'
         )
-    above, below = squareform(D, checks=False), squareform(D.T, checks=False)
-    sizes = np.abs(above) + np.abs(below)
-    if not sizes.any():
+    if not D.any():
         raise ValueError("All distances are zero: the rows are identical. Check the table.")
-    typical = float(np.median(sizes[sizes > 0])) / 2
+    some = np.abs(D[:: 1 + len(D) // SOME_ROWS])
+    typical = float(np.median(some[some > 0])) if some.any() else float(np.abs(D).max())
     if D.min() < -ZERO_WITHIN * typical or np.diag(D).max() > ZERO_WITHIN * typical:
         raise ValueError(
             "Distances cannot be negative, and each row's distance to itself (the diagonal) must "
             "be zero. If these are similarities, turn them into distances first."
         )
-    if not np.allclose(above, below, rtol=SYMMETRIC_WITHIN, atol=SYMMETRIC_WITHIN * typical):
-        i, j = np.unravel_index(np.abs(D - D.T).argmax(), D.shape)
+    if D.max() > MAX_SPREAD * typical:
         raise ValueError(
-            f"The distances are not symmetric: D[{i}, {j}] is {D[i, j]:g}, but D[{j}, {i}] is "
-            f"{D[j, i]:g}. Correct them, or average the two directions: (D + D.T) / 2."
+            f"Row {D.mean(axis=1).argmax()} has a distance over {MAX_SPREAD:.0e} times the usual, "
+            "beside which rounding would erase the others. Correct or drop that outlier."
         )
+    for first in range(0, len(D), SOME_ROWS):
+        part = slice(first, first + SOME_ROWS)
+        alike = np.isclose(D[part], D.T[part], SYMMETRIC_WITHIN, SYMMETRIC_WITHIN * typical)
+        if not alike.all():
+            i, j = np.argwhere(~alike)[0] + (first, 0)
+            raise ValueError(
+                f"The distances are not symmetric: D[{i}, {j}] is {D[i, j]:g}, but D[{j}, {i}] is "
+                f"{D[j, i]:g}. Correct them, or average the two directions: (D + D.T) / 2."
+            )
     return typical
 
 
@@ -135,28 +153,3 @@ def _directions(X: Rows, name: str) -> Rows:
         )
     X = times(X, 1 / largest)  # so that squares neither overflow nor vanish
     return times(X, 1 / np.sqrt(squared_lengths(X)))
-
-
-def centre_and_scale(X: np.ndarray) -> tuple[np.ndarray, float]:
-    """The middle of the rows, and one size for all columns. A stray row moves neither."""
-    # A few thousand evenly spaced rows place the median well enough.
-    centre = np.median(X[:: max(1, len(X) // 2000)], axis=0)
-    centred = X - centre
-    largest = np.abs(centred).max()
-    if largest == 0:
-        raise ValueError("All rows are identical, so there is nothing to map. Check the columns.")
-    centred /= largest  # so that squares neither overflow nor vanish
-    scale = np.linalg.norm(pull_in_outliers(centred)) / np.sqrt(X.size)
-    if scale * MAX_SPREAD < 1:
-        raise ValueError(
-            f"Row {np.abs(centred).max(axis=1).argmax()} lies over {MAX_SPREAD:.0e} times further "
-            "out than the others, which rounding would erase. Correct or drop that outlier."
-        )
-    return centre, float(scale * largest)
-
-
-def pull_in_outliers(centred: np.ndarray) -> np.ndarray:
-    """Bring stray rows in to five times the radius that holds 95% of the rows."""
-    radii = np.maximum(np.sqrt(np.einsum("ij,ij->i", centred, centred)), 1e-150)
-    limit = 5 * np.quantile(radii[centred.any(axis=1)], 0.95, method="lower")
-    return centred if radii.max() <= limit else centred * np.minimum(1, limit / radii)[:, None]

@@ -15,6 +15,7 @@ from course_utils.numerics.threads import RunJobs
 
 TREE_COLUMNS = 3  # up to here, as on a map, a tree finds neighbours without visiting every row
 EXACT_ROWS = 12_000  # above this, `of_all` looks only in nearby cells
+MAX_SPARSE_ROWS = 50_000  # a sparse table has no cells, so `of_all` compares every pair
 CELL_ROWS = 200  # rows in an average cell
 NEARBY_CELLS = 24
 JOB_ROWS = 900  # rows that one thread searches for at a time

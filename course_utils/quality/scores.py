@@ -1,23 +1,32 @@
 """How far can a map be trusted? (lessons 08 and 10)"""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import pdist
 from scipy.stats import mode
-from sklearn.cluster import HDBSCAN
-from sklearn.metrics import euclidean_distances
-from sklearn.metrics.cluster import contingency_matrix
-from sklearn.neighbors import NearestNeighbors
 
-from course_utils.numerics.inputs import as_numbers, centre_and_scale
-from course_utils.reporting import Text, about
-from course_utils.run import check_settings
+from course_utils.numerics.inputs import as_numbers, as_rows, check_directions
+from course_utils.numerics.labels import is_measured
+from course_utils.numerics.neighbours import Neighbours
+from course_utils.numerics.settings import check_count
+from course_utils.quality.overlaps import persistence
+from course_utils.quality.ranks import Places, distance_ranks, true_places
+from course_utils.reporting import TextTable, about
+
+__all__ = ["Scores", "persistence", "score_map", "score_table"]
 
 SAMPLE = 2000  # rows scored; each is still compared with every other row
+FEWEST_ROWS = 4  # any three can be drawn exactly in a plane, so their scores would say nothing
+HAIR = 1e-12  # of a map's size: only just more than rounding
+HEADINGS = {
+    "neighbours_kept": "neighbours kept",
+    "trustworthiness": "trustworthiness",
+    "distance_correlation": "distance rank correlation",
+    "label_accuracy": "label accuracy",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,125 +39,144 @@ class Scores:
     label_accuracy: float | None  # how often the k nearest on the map vote for the right label
     rows: int
     rows_scored: int
+    note: str = ""  # why labels that were given have no accuracy
 
     def __repr__(self) -> str:
-        return score_table({"map": self})
+        return repr(score_table({"map": self}))
+
+    def _repr_html_(self) -> str:
+        return score_table({"map": self})._repr_html_()
 
 
-def score_map(X: Any, Y: Any, labels: Any = None, k: int = 10, random_state: int = 0) -> Scores:
+def score_map(
+    X: Any,
+    Y: Any,
+    labels: Any = None,
+    k: int = 10,
+    random_state: int = 0,
+    metric: str = "euclidean",
+) -> Scores:
     """Score the map Y, shape (rows, dimensions), of the data X, shape (rows, columns).
+
+    labels: each row's class. A measurement has no classes, and gets no label accuracy.
+    metric: how X's rows are compared: "euclidean", "cosine", or "precomputed" for distances.
 
     Over 2,000 rows, a random 2,000 are scored. For few rows, k falls to under half of them.
     """
-    check_settings(k=(k, 1))
-    X, Y = _scaled(X, "X"), _scaled(Y, "Y")
-    n = len(X)
+    check_count("k", k, least=1)
+    data, drawn = _checked(X, Y, labels, metric)
+    n = len(data)
+    k = min(k, (n - 1) // 2)
+    # The map is searched in a random order, so that sorted rows cannot settle its ties.
+    rng = np.random.default_rng(random_state)
+    order = rng.permutation(n)
+    rows, points = order[:SAMPLE], _parted(drawn.rows, rng)
+    on_map = order[Neighbours.among(points[order]).of(range(len(rows)), k)]
+    found, best = true_places(data, rows, on_map)
+    kept, trust = _neighbour_scores(found, best, n, k)
+    correlation = _correlation(distance_ranks(data, rows), distance_ranks(drawn, rows))
+    accuracy, note = _label_accuracy(points, labels, k, order)
+    return Scores(kept, trust, correlation, accuracy, n, len(rows), note)
+
+
+def score_table(
+    scores: Mapping[str, Scores], seconds: Mapping[str, float] | None = None
+) -> TextTable:
+    """Several maps' scores in one table, by name, with the time that each took if given."""
+    if not isinstance(scores, Mapping) or not scores:
+        raise ValueError('Give one or more scores by name, as {"PCA": score_map(X, Z)}.')
+    fields = [f for f in HEADINGS if all(getattr(s, f) is not None for s in scores.values())]
+    headings = ["", *(HEADINGS[field] for field in fields)]
+    rows, notes = [], []
+    for name, score in scores.items():
+        rows.append([str(name), *(about(getattr(score, field), 3) for field in fields)])
+        if seconds:
+            rows[-1].append(about(seconds[name], 2))
+        if score.rows_scored < score.rows:
+            some, n = score.rows_scored, score.rows
+            notes.append(f"Scored on a random sample of {some:,} of the {n:,} rows.")
+        if score.note:
+            notes.append(score.note)
+    return TextTable([*headings, "seconds"] if seconds else headings, rows, [*dict.fromkeys(notes)])
+
+
+def _checked(X: Any, Y: Any, labels: Any, metric: str) -> tuple[Neighbours, Neighbours]:
+    data = Neighbours(X, metric)
+    n = len(data)
+    if n < FEWEST_ROWS:
+        raise ValueError(
+            f"Scores need {FEWEST_ROWS} or more rows, and X has {n}. So few can always be drawn "
+            "exactly in a plane, so their scores would say nothing."
+        )
+    if metric == "cosine":
+        check_directions(as_rows(X, metric))
+    if not abs(data.rows).max():
+        raise ValueError("All rows of X are identical, so there is nothing to keep. Check X.")
+    Y = as_numbers(Y, name="Y")
     if len(Y) != n or (labels is not None and np.shape(labels) != (n,)):
         raise ValueError(f"X has {n} rows. Give Y one row, and labels one value, for each of them.")
-    k = min(k, (n - 1) // 2)
-    order = np.random.default_rng(random_state).permutation(n)
-    rows = order[:SAMPLE]
-    on_map = neighbour_finder(Y, k)(rows)
-    ranks = _true_ranks(X, rows, on_map)
-    # Venna and Kaski's formula, with the mean over rows taken over those scored.
-    trust = 1 - 2 * np.maximum(ranks - k, 0).sum(axis=1).mean() / (k * (2 * n - 3 * k - 1))
-    true, mapped = pdist(X[rows]), pdist(Y[rows])
-    # When all distances are equal, there is no order to keep.
-    correlation = (
-        np.corrcoef(_ranks(true), _ranks(mapped))[0, 1] if np.ptp(true) and np.ptp(mapped) else 0.0
-    )
-    accuracy = None if labels is None else _label_accuracy(Y, labels, k, order)
-    return Scores(
-        float(np.mean(ranks <= k)), float(trust), float(correlation), accuracy, n, len(rows)
-    )
+    return data, Neighbours(Y)
 
 
-def score_table(scores: Mapping[str, Scores], seconds: Mapping[str, float] | None = None) -> Text:
-    """Several maps' scores in one table, by name, with the time that each took if given."""
-    fields = ["neighbours_kept", "trustworthiness", "distance_correlation", "label_accuracy"]
-    fields = [f for f in fields if all(getattr(s, f) is not None for s in scores.values())]
-    titles = [field.replace("_", " ") for field in fields] + ["seconds"] * bool(seconds)
-    width = max(len(str(name)) for name in scores)
-    lines = ["  ".join([" " * width, *titles])]
-    for name, score in scores.items():
-        # Padded by the title alone, so that the layout is the same whatever the values.
-        cells = [about(getattr(score, f), 3) + " " * (len(f) - 6) for f in fields]
-        cells += [about(seconds[name], 2)] if seconds else []
-        lines.append("  ".join([str(name).ljust(width), *cells]).rstrip())
-    samples = {(s.rows_scored, s.rows) for s in scores.values() if s.rows_scored < s.rows}
-    lines += [f"Scored on a random sample of {some:,} of the {n:,} rows." for some, n in samples]
-    return Text("\n".join(lines))
+def _parted(points: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Move points that share a spot a hair apart, or they would all get the same neighbours."""
+    stacked = pd.DataFrame(points).duplicated(keep=False).to_numpy()
+    if not stacked.any():
+        return points
+    size = np.median(np.abs(points[points != 0])) if points.any() else 1
+    return points + HAIR * size * stacked[:, None] * rng.normal(size=points.shape)
 
 
-def persistence(maps: Sequence[Any], smallest: int | None = None) -> tuple[np.ndarray, np.ndarray]:
-    """Which clusters of the first map come back in the others?
+def _neighbour_scores(found: Places, best: Places, n: int, k: int) -> tuple[float, float]:
+    """Neighbours kept and trustworthiness. Without ties, these are the usual formulas.
 
-    HDBSCAN finds each map's clusters of `smallest` rows or more (by default 3% of the rows).
-    Returns `clusters`, each row's cluster in the first map or -1 for none; and `scores`, for each
-    cluster its overlap (shared rows / rows in either) with its best match, averaged over the
-    other maps. Near 1, a cluster persists.
+    A tied row counts as the average of the places that it shares, which leaves a random map at
+    chance. Then even the best map falls short of 1, so the scale above chance is stretched to 1.
     """
-    if len(maps) < 2 or len({len(Z) for Z in maps}) > 1:
-        raise ValueError("Give two or more maps of the same rows.")
-    size = min(len(maps[0]), smallest or max(5, int(0.03 * len(maps[0]))))
-    finder = HDBSCAN(size, min_samples=min(size, 10), copy=True)
-    first, *others = (finder.fit_predict(_scaled(Z, "each map")) for Z in maps)
-    best = []
-    for other in others:
-        shared = contingency_matrix(first, other)
-        overlap = shared / (shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared)
-        real = overlap[np.unique(first) >= 0][:, np.unique(other) >= 0]
-        best.append(real.max(axis=1, initial=0))
-    return first, np.mean(best, axis=0)
+
+    def scores(places: Places) -> np.ndarray:
+        # Venna and Kaski's formula: 2 / (2n - 3k - 1) makes the worst possible map score 0.
+        trust = 1 - 2 * places.mean_beyond(k) / (2 * n - 3 * k - 1)
+        return np.array([places.share_within(k), trust])
+
+    chance = scores(Places(before=np.zeros(1), last=np.full(1, n - 1)))
+    room = scores(best) - chance
+    # When all rows are equally far apart, no map can beat chance.
+    gained = np.divide(scores(found) - chance, room, out=np.zeros(2), where=room > 1e-12)
+    kept, trust = np.clip(1 - (1 - gained) * (1 - chance), 0, 1)
+    return float(kept), float(trust)
 
 
-def _scaled(X: Any, name: str) -> np.ndarray:
-    X = as_numbers(X, least_rows=3, name=name)
-    centre, scale = centre_and_scale(X)
-    return (X - centre) / scale
+def _correlation(true: np.ndarray, mapped: np.ndarray) -> float:
+    if np.ptp(true) == 0 or np.ptp(mapped) == 0:  # there is no order to keep, or none was kept
+        return 0.0
+    return float(np.corrcoef(true, mapped)[0, 1])
 
 
-def _ranks(values: np.ndarray) -> np.ndarray:
-    """Ranks, with ties averaged. SciPy's `rankdata` uses a slower sort."""
-    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (counts.cumsum() - counts / 2)[places]
-
-
-def _label_accuracy(Y: np.ndarray, labels: Any, k: int, order: np.ndarray) -> float | None:
-    """Rows with no label neither vote nor are scored."""
+def _label_accuracy(
+    Y: np.ndarray, labels: Any, k: int, order: np.ndarray
+) -> tuple[float | None, str]:
+    """The accuracy, or None and the reason. Rows with no label neither vote nor are scored."""
+    if labels is None:
+        return None, ""
+    if is_measured(labels):
+        return None, "No label accuracy: the labels are measurements. Give classes as text."
     labels = np.asarray(labels)
     known = order[pd.notna(labels)[order]]
-    if len(known) < 2:
-        return None
     classes = np.unique(labels[known].astype(str), return_inverse=True)[1]
-    voters = neighbour_finder(Y[known], min(k, len(known) - 1))(np.arange(len(known))[:SAMPLE])
-    return float(np.mean(mode(classes[voters], axis=1)[0] == classes[:SAMPLE]))
+    classmates = np.bincount(classes)[classes] - 1
+    scored = np.flatnonzero(classmates)[:SAMPLE]  # a row alone in its class can get no vote
+    if len(scored) == 0:
+        return None, "No label accuracy: no two rows share a label."
+    votes = classes[Neighbours.among(Y[known]).of(scored, k)]
+    # A row of a small class asks only as many as its classmates could outvote.
+    voters = np.minimum(k, 2 * classmates[scored] - 1)
+    winners = np.empty_like(scored)
+    for count in np.unique(voters):
+        winners[voters == count] = mode(votes[voters == count, :count], axis=1)[0]
+    return float(np.mean(winners == classes[scored])), ""
 
 
-def neighbour_finder(X: np.ndarray, k: int) -> Callable[[np.ndarray], np.ndarray]:
-    """A function from row numbers to the k nearest other rows of each."""
-    search = NearestNeighbors(n_neighbors=k + 1).fit(X)
-
-    def nearest(rows: np.ndarray) -> np.ndarray:
-        found = search.kneighbors(X[rows], return_distance=False)
-        # Among duplicates, a row need not come first in its own list.
-        itself_last = np.argsort(found == rows[:, None], axis=1, kind="stable")
-        return np.take_along_axis(found, itself_last, axis=1)[:, :k]
-
-    return nearest
-
-
-def _true_ranks(X: np.ndarray, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Where `others[i]` stand among the neighbours of `rows[i]` in X. The nearest has rank 1."""
-    ranks, norms = np.empty_like(others), np.einsum("ij,ij->i", X, X)
-    for first in range(0, len(rows), 64):
-        block = euclidean_distances(
-            X[rows[first : first + 64]], X, Y_norm_squared=norms, squared=True
-        )
-        for i, distances in enumerate(block, first):
-            distances[rows[i]] = np.inf
-            theirs = distances[others[i]]
-            nearer = np.sort(distances[distances < theirs.max()])
-            # Rows at one distance, to within rounding, share the best rank.
-            ranks[i] = 1 + nearer.searchsorted(theirs - 1e-12 * (norms[rows[i]] + theirs))
-    return ranks
+def neighbour_finder(X: np.ndarray, k: int) -> Any:
+    search = Neighbours(X)
+    return lambda rows: search.of(rows, k)

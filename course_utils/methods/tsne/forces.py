@@ -11,6 +11,7 @@ A map here is float32 with shape (dimensions, points), 2-D or 3-D, so that the p
 work on many points at once.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -19,10 +20,11 @@ from scipy.special import xlogy
 
 from course_utils.methods.tsne.grid import grid_push
 from course_utils.numerics.compiled import kernel
-from course_utils.numerics.threads import CORES, RunJobs
+from course_utils.numerics.threads import CORES, THREADED_ROWS, RunJobs
 
 MAX_EXACT_POINTS = 20_000  # the most whose pairs we ever visit; 3-D has no other way
 EXACT_POINTS = 3000  # above this, a 2-D map's push comes from the grid
+SHARED_PULL = 20_000  # up to here, one thread finishes the pull while another does the grid
 ZERO, ONE = np.float32(0), np.float32(1)
 
 
@@ -66,20 +68,30 @@ class Forces:
         pull = np.zeros_like(z)
         pull_on = partial(_pull, self.starts, self.others, self.p, z, pull, inverse_w)
         if dimensions == 2 and n > exact_up_to:
-            parts = CORES if n > 20_000 else 1
-            pulls = [partial(pull_on, n * k // parts, n * (k + 1) // parts) for k in range(parts)]
-            push, total = self.run([partial(grid_push, z), *pulls])[0]
+            push, total = self._with_grid(z, pull_on)
         else:
-            parts = CORES if n >= 1000 else 1
-            pushes = np.zeros((parts, *z.shape), z.dtype)
-
-            def share(k: int) -> float:
-                pull_on(n * k // parts, n * (k + 1) // parts)
-                return _exact_push(z, pushes[k], k, parts)
-
-            total = sum(self.run([partial(share, k) for k in range(parts)]))
-            push = pushes.sum(axis=0)
+            push, total = self._with_all_pairs(z, pull_on)
         return 4 * exaggeration * pull - 4 / total * push, total
+
+    def _with_grid(self, z: np.ndarray, pull_on: Callable) -> tuple[np.ndarray, float]:
+        """The push and W, while other threads fill in the pull."""
+        n = z.shape[1]
+        parts = CORES if n > SHARED_PULL else 1
+        pulls = [partial(pull_on, n * k // parts, n * (k + 1) // parts) for k in range(parts)]
+        return self.run([partial(grid_push, z), *pulls])[0]
+
+    def _with_all_pairs(self, z: np.ndarray, pull_on: Callable) -> tuple[np.ndarray, float]:
+        """The push and W. Each thread takes a share of the pull, and then of the pairs."""
+        n = z.shape[1]
+        parts = CORES if n >= THREADED_ROWS else 1
+        pushes = np.zeros((parts, *z.shape), z.dtype)
+
+        def share(k: int) -> float:
+            pull_on(n * k // parts, n * (k + 1) // parts)
+            return _exact_push(z, pushes[k], k, parts)
+
+        total = sum(self.run([partial(share, k) for k in range(parts)]))
+        return pushes.sum(axis=0), total
 
 
 @kernel
@@ -100,7 +112,8 @@ def _pull(
         fx = fy = fh = ZERO
         for pair in range(starts[i], starts[i + 1]):
             j = others[pair]
-            dx, dy, dh = x - z[0, j], y - z[1, j], h - z[2, j] if deep else ZERO
+            dx, dy = x - z[0, j], y - z[1, j]
+            dh = h - z[2, j] if deep else ZERO
             spread = ONE + dx * dx + dy * dy + dh * dh
             strength = p[pair] / spread
             fx, fy, fh = fx + strength * dx, fy + strength * dy, fh + strength * dh
@@ -118,7 +131,8 @@ def _exact_push(z: np.ndarray, push: np.ndarray, first: int, stride: int) -> flo
         x, y, h = z[0, i], z[1, i], z[-1, i]
         fx = fy = fh = row_total = ZERO
         for j in range(np.uint64(i + 1), np.uint64(n)):
-            dx, dy, dh = x - z[0, j], y - z[1, j], h - z[2, j] if deep else ZERO
+            dx, dy = x - z[0, j], y - z[1, j]
+            dh = h - z[2, j] if deep else ZERO
             w = ONE / (ONE + dx * dx + dy * dy + dh * dh)
             row_total += w
             w *= w

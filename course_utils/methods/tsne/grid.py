@@ -4,6 +4,7 @@ The push on a point is minus half the slope of the field f(z) = sum_j w(z - z_j)
 points onto a grid, blur the grid with w by a Fourier transform, and read the slope at each point.
 """
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -11,7 +12,8 @@ from scipy import fft
 
 from course_utils.numerics.compiled import kernel
 
-SPACING = 0.6
+SPACING = 0.6  # between grid lines; w falls to a half over a distance of 1
+MARGIN = 5  # a point spreads onto four lines, and one more allows for rounding
 MAX_CELLS = 1500  # along one side; a wider map gets wider cells
 
 
@@ -19,15 +21,12 @@ def grid_push(z: np.ndarray) -> tuple[np.ndarray, float]:
     """The push on each point, shape (2, points), and W."""
     low = z.min(axis=1, keepdims=True)
     extent = z.max(axis=1) - low[:, 0]
-    # A small map can afford finer cells. Few sizes are used, so that `_blur` is seldom redone.
-    width = float(extent.max())
-    spacing = max(SPACING / (1 if width > 30 else 2 if width > 8 else 5), width / MAX_CELLS)
+    spacing = _spacing(float(extent.max()))
     cells = (z - low) / np.float32(spacing)
-    rows, columns = (int(side / spacing) + 5 for side in extent)
+    rows, columns = (int(side / spacing) + MARGIN for side in extent)
     density = np.zeros((rows, columns), np.float32)
     _spread(cells, density)
-    # Twice the size, or the transform would wrap one edge of the map round to the other.
-    tall, wide = (16 * fft.next_fast_len((side + 12) // 8, real=True) for side in (rows, columns))
+    tall, wide = _padded(rows), _padded(columns)
     spectrum = fft.fft(fft.rfft(density, wide), tall, axis=0)
     spectrum *= _blur(tall, wide, spacing)
     field = fft.irfft(fft.ifft(spectrum, axis=0, overwrite_x=True)[:rows], wide)
@@ -38,11 +37,31 @@ def grid_push(z: np.ndarray) -> tuple[np.ndarray, float]:
     return slope * np.float32(-0.5 / spacing), total
 
 
+def _spacing(width: float) -> float:
+    """A small map can afford finer cells. Few sizes are used, so that `_blur` is seldom redone."""
+    if width <= 8:
+        return SPACING / 5
+    if width <= 30:
+        return SPACING / 2
+    return max(SPACING, width / MAX_CELLS)
+
+
+def _padded(side: int) -> int:
+    """A length for the transform: twice the side, or it would wrap one edge round to the other.
+
+    The side first gains five spare lines and is rounded up to eights, so that a growing map seldom
+    needs a new `_blur`. Then it is rounded up to a length at which the transform is quick.
+    """
+    eights = math.ceil((side + 5) / 8)
+    return 2 * 8 * fft.next_fast_len(eights, real=True)
+
+
 @lru_cache(maxsize=4)
 def _blur(tall: int, wide: int, spacing: float) -> np.ndarray:
     """The transform of w, sharpened to undo the smoothing that spreading and reading add."""
     x, y = (np.arange(side // 2 + 1, dtype=np.float32) for side in (tall, wide))
     w = 1 / (1 + spacing**2 * (x[:, None] ** 2 + y**2))
+    # Sampled at the grid lines, the spline is (1, 4, 1) / 6, whose transform is (2 + cos) / 3.
     spline = np.outer(2 + np.cos(2 * np.pi * x / tall), 2 + np.cos(2 * np.pi * y / wide)) / 9
     quarter = fft.dctn(w, type=1) / spline**2  # w is symmetric, so a quarter holds it all
     return np.vstack([quarter, quarter[-2:0:-1]])
