@@ -137,9 +137,16 @@ def before_the_tape(x):
     return tape.gradient(loss, w)
 
 
+def two_before_the_tape(x):
+    with load_tensorflow().GradientTape():
+        pass
+    return np.array([before_the_tape(x), before_the_tape(x)])
+
+
 @pytest.mark.parametrize(
     ("answer", "says"),
     [
+        (two_before_the_tape, "inside its with block"),
         (no_variable, "tf.Variable"),
         (numpy_on_the_tape, "in place of np.mean"),
         (before_the_tape, "inside its with block"),
@@ -220,7 +227,9 @@ def test_an_unknown_exercise_is_named_without_an_error(name, capsys):
     assert "no exercise" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("answer", [..., lambda x: ..., lambda x: 2 * ..., lambda x: (..., ...)])
+@pytest.mark.parametrize(
+    "answer", [..., lambda x: ..., lambda x: 2 * ..., lambda x: np.array([..., ...])]
+)
 def test_a_stub_is_untried(answer):
     assert judge(DOUBLE, answer) == UNTRIED
 

@@ -47,10 +47,12 @@ def attempt(function: Callable, case: tuple, tape: tuple[int, ...] = ()) -> Tria
     except BaseException as error:  # even sys.exit() in an answer must not stop the notebook
         trial = failed(error, function)
     else:
-        parts = trial.result if isinstance(trial.result, tuple | list) else [trial.result]
+        parts = _parts(trial.result)
         trial.is_unfinished = any(part is ... for part in parts)
-        if trial.result is None:
-            trial.complaint = NO_SLOPE if _returns_from_a_tape(function) else NO_RETURN
+        if any(part is None for part in parts) and _returns_from_a_tape(function):
+            trial.complaint = NO_SLOPE
+        elif trial.result is None:
+            trial.complaint = NO_RETURN
     trial.printed = printed.getvalue()
     return trial
 
@@ -64,6 +66,12 @@ def failed(error: BaseException, function: Callable | None = None) -> Trial:
         was_stopped=isinstance(error, OutOfTime | KeyboardInterrupt),
         is_unfinished=is_stub or isinstance(error, NotImplementedError),
     )
+
+
+def _parts(result: Any) -> list:
+    if isinstance(result, np.ndarray) and result.dtype == object:  # such as np.array([..., ...])
+        return list(result.flat)
+    return list(result) if isinstance(result, tuple | list) else [result]
 
 
 def _on_tape(function: Callable, arguments: list, variables: tuple[int, ...]) -> tuple[Any, list]:
