@@ -868,7 +868,7 @@ assert np.allclose(theirs.position, w), "descend should end where your loop did"
 # %% [markdown]
 # So open it. Type `descend??` in a new cell and run it, to see its source. Find the loop, and in it
 # your two lines: one makes the new `velocity`, and the next adds it to the `position`. The rest
-# checks the settings, keeps the record, and decides when to stop. (Skip `gains` until lesson 07.)
+# checks the settings, keeps the record, and decides when to stop. (Skip `gains`: it is for t-SNE.)
 
 # %% [markdown] tags=["slide"]
 # ## What to remember

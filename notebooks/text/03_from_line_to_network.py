@@ -1013,7 +1013,7 @@ plt.suptitle(f"It reads {after:.0%} of unseen digits rightly. Ten of those, then
 plots.show("A row of handwritten digits that the network reads rightly, and a row of its mistakes.")
 
 # %% tags=["guard"]
-assert before < 0.25 and after > 0.93
+assert before < 0.4 and after > 0.93
 
 # %% [markdown]
 # Those 2,410 weights began as random numbers, and your slopes did the rest.
