@@ -1,8 +1,10 @@
 """Exercises for lesson 09: autoencoders."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from course_utils.exercises.kinds import Choice, Code, Exercise
+from course_utils.exercises.kinds import Choice, Code, Descent, Exercise
 
 
 def reconstruction_error(X_hat: np.ndarray, X: np.ndarray) -> float:
@@ -32,10 +34,35 @@ def dead_units(Z: np.ndarray) -> np.ndarray:
     return np.all(Z == 0, axis=0)
 
 
+def undo_stretch(W: np.ndarray, b: np.ndarray, stretch: np.ndarray, shift: np.ndarray) -> tuple:
+    W_new = W / stretch[:, None]
+    return W_new, b - shift @ W_new
+
+
+def _table(rng: np.random.Generator, rows: int, columns: int) -> np.ndarray:
+    return rng.normal(0.3, 1.5, (rows, columns)).round(1)
+
+
+def _two_tables(rng: np.random.Generator) -> tuple:
+    shape = rng.integers(2, 7, size=2)
+    return _table(rng, *shape), _table(rng, *shape)
+
+
+def _learn_to_copy() -> Descent:
+    """The smallest autoencoder: x_hat = w * x + b, which is perfect at w = 1 and b = 0."""
+    X = np.array([[0, 0.5, 1], [1, -1, 0.5]])
+    return Descent(
+        start=np.array([-1.0, 1.5]),
+        learning_rate=0.1,
+        steps=40,
+        ask=lambda answer, position: answer(position[0] * X + position[1], X),
+    )
+
+
 def _network(rng: np.random.Generator) -> tuple:
-    shapes = [(5, 4), (4, 4), (4, 2)]
-    layers = [(rng.normal(size=shape), rng.normal(0.3, 1, shape[1])) for shape in shapes]
-    return rng.normal(size=(9, 5)), layers
+    sizes = rng.integers(2, 6, size=rng.integers(3, 6))
+    layers = [(_table(rng, *shape), _table(rng, 1, shape[1])[0]) for shape in pairwise(sizes)]
+    return _table(rng, rng.integers(3, 9), sizes[0]), layers
 
 
 def _linear(X: np.ndarray, layers: list) -> np.ndarray:
@@ -45,22 +72,29 @@ def _linear(X: np.ndarray, layers: list) -> np.ndarray:
 
 
 def _ballot(rng: np.random.Generator) -> tuple:
-    Z, Z_new = rng.normal(size=(30, 2)), rng.normal(size=(8, 2))
-    return Z, rng.integers(3, size=30), Z_new, int(rng.choice([5, 7, 9]))
+    n, m, kinds = rng.integers(10, 30), rng.integers(3, 9), rng.integers(2, 11)
+    Z, Z_new = rng.normal(size=(n, 2)).round(3), rng.normal(size=(m, 2)).round(3)
+    return Z, rng.integers(kinds, size=n), Z_new, int(rng.integers(2, 10))
 
 
 def _codes(rng: np.random.Generator) -> tuple:
-    """Five ReLU units: one dead, one that fires for a single row, and three ordinary ones."""
-    Z = np.maximum(rng.normal(0.3, 1, (7, 5)), 0)
+    """ReLU units: one dead, one that fires faintly for a single row, and some ordinary ones."""
+    Z = np.maximum(_table(rng, *rng.integers(3, 8, size=2)), 0)
     Z[:, :2] = 0
-    Z[rng.integers(7), 1] = 0.004
-    return (rng.permutation(Z, axis=1),)
+    Z[rng.integers(len(Z)), 1] = 0.004
+    return (Z[:, rng.permutation(Z.shape[1])],)
+
+
+def _stretched_layer(rng: np.random.Generator) -> tuple:
+    latent, units = rng.integers(2, 4), rng.integers(2, 6)
+    b, shift = _table(rng, 1, units)[0], _table(rng, 1, latent)[0]
+    return _table(rng, latent, units), b, rng.choice([-2, 0.1, 0.5, 4, 10], latent, False), shift
 
 
 EXERCISES: dict[str, Exercise] = {
     "09-error": Code(
         reconstruction_error,
-        lambda rng: (rng.normal(size=(5, 3)), rng.normal(size=(5, 3))),
+        _two_tables,
         hints=[
             "X_hat - X is a table of errors, one for each pixel of each row.",
             "Square that table. With no axis, np.mean averages all n * d of its entries.",
@@ -80,7 +114,28 @@ EXERCISES: dict[str, Exercise] = {
             "Square before you average, or the errors cancel.": lambda X_hat, X: (
                 np.mean(X_hat - X) ** 2
             ),
+            "That averages the sizes of the errors. J squares them.": lambda X_hat, X: np.mean(
+                np.abs(X_hat - X)
+            ),
         },
+        edges={"A table may have a single row.": (np.array([[1.0, 4]]), np.array([[0.0, 1]]))},
+        descent=_learn_to_copy,
+        speed_up="X_hat - X subtracts whole tables, and np.mean averages a whole table.",
+    ),
+    "09-validation": Choice(
+        "c",
+        {
+            "a": "Training only lowers the error on the training rows. It gives the network no "
+            "reason to do better on rows that it has never seen.",
+            "b": "Both losses are means, so the number of rows has been divided out.",
+            "c": "The gap is there from the first epoch, before anything has been learnt. In "
+            "these units, the validation rows are easier for any model. That says where to look, "
+            "and not yet why: the units may be to blame, and not the handwriting.",
+        },
+        hints=[
+            "Look at the left end of the curves. Had the network learnt anything by then?",
+            "Would the gap still be there for a model that always predicts zero?",
+        ],
     ),
     "09-encode": Code(
         encode,
@@ -106,24 +161,12 @@ EXERCISES: dict[str, Exercise] = {
                 X, layers[:1]
             ),
         },
-    ),
-    "09-validation": Choice(
-        "c",
-        {
-            "a": "Training only lowers the error on the training rows. It gives the network no "
-            "reason to do better on rows that it has never seen.",
-            "b": "Both losses are means, so the number of rows has been divided out.",
-            "c": "The gap is there from the first epoch, so it belongs to the rows and not to "
-            "the learning. Two losses can only be compared when their rows are alike.",
-        },
-        hints=[
-            "Look at the left end of the curves. Had the network learnt anything by then?",
-            "Would the gap still be there for a model that always predicts zero?",
-        ],
+        edges={"There may be only one layer.": (np.eye(2), [(-np.eye(2), np.array([0.5, 2]))])},
+        speed_up="X @ W + b takes every row through a layer at once. Loop over the layers only.",
     ),
     "09-floor": Code(
         sigmoid_floor,
-        lambda rng: (rng.normal(0.3, 1.5, (6, 4)),),
+        lambda rng: (_table(rng, *rng.integers(2, 7, size=2)),),
         hints=[
             "The best output for a target of -0.8 is 0. For 2.5 it is 1. For 0.3 it is 0.3.",
             "np.clip(X, 0, 1) gives the best outputs. Return their mean squared error against X.",
@@ -142,6 +185,8 @@ EXERCISES: dict[str, Exercise] = {
                 sigmoid_floor(X) * X.size
             ),
         },
+        edges={"Here every target is within reach.": (np.array([[0, 0.3], [1, 0.5]]),)},
+        speed_up="np.clip(X, 0, 1) finds the best output for every target at once.",
     ),
     "09-vote": Code(
         vote,
@@ -152,8 +197,8 @@ EXERCISES: dict[str, Exercise] = {
             "np.bincount(labels[nearest]) counts the votes for each label, and .argmax() picks "
             "the winner. Do that for each z in Z_new.",
         ],
-        explanation="The vote is right when digits of one kind lie together. The network never "
-        "sees a label, so a high accuracy means that it found the kinds for itself.",
+        explanation="The vote is right when digits of one kind lie together. With ten kinds, a "
+        "map that knew nothing would score about 0.1.",
         mistakes={
             "Only the nearest point voted. Let all k vote.": lambda Z, labels, Z_new, k: vote(
                 Z, labels, Z_new, 1
@@ -167,7 +212,22 @@ EXERCISES: dict[str, Exercise] = {
                     for z in Z_new
                 ]
             ),
+            "Labels are names, and have no mean. Count how often each one occurs.": (
+                lambda Z, labels, Z_new, k: [
+                    labels[np.argsort(np.linalg.norm(Z - z, axis=1))[:k]].mean() for z in Z_new
+                ]
+            ),
         },
+        edges={
+            "Here the vote is tied, and the smallest label should win.": (
+                np.array([[0.0, 1], [0, 2], [0, 9]]),
+                np.array([7, 3, 7]),
+                np.zeros((1, 2)),
+                2,
+            )
+        },
+        speed_up="loop over the new points only. np.linalg.norm(Z - z, axis=1) gives all the "
+        "distances from one of them.",
     ),
     "09-dead": Code(
         dead_units,
@@ -186,6 +246,43 @@ EXERCISES: dict[str, Exercise] = {
                 Z == 0, axis=0
             ),
             "Those are the living units. Turn the test round.": lambda Z: ~dead_units(Z),
+            "That counts the dead units. Give True or False for each one.": lambda Z: np.sum(
+                dead_units(Z)
+            ),
+        },
+        edges={
+            "A unit that always gives 2 is not dead: it still has a slope.": (
+                np.array([[2.0, 0], [2, 0], [2, 0]]),
+            )
+        },
+    ),
+    "09-stretch": Code(
+        undo_stretch,
+        _stretched_layer,
+        hints=[
+            "Try one latent unit and one output. For which w_new and b_new is "
+            "(z * 10 + 3) * w_new + b_new equal to z * w + b, whatever z is?",
+            "Row k of W multiplies coordinate k, so that row must undo stretch[k]. The shift then "
+            "adds shift @ W_new to every output, and the bias must take it away again.",
+        ],
+        explanation="The old network and the new one have exactly the same loss, so training has "
+        "no reason to prefer either map. With more layers, a decoder can undo bends as well.",
+        mistakes={
+            "The codes are already multiplied by stretch, so the weights must be divided.": (
+                lambda W, b, stretch, shift: undo_stretch(W, b, 1 / stretch, shift)
+            ),
+            "W_new is right. But the shift passes through it too, and the bias must undo that.": (
+                lambda W, b, stretch, shift: (W / stretch[:, None], b)
+            ),
+            "The shift passes through the new weights, not the old ones.": (
+                lambda W, b, stretch, shift: (W / stretch[:, None], b - shift @ W)
+            ),
+            "The bias should take the shift's effect away, and yours adds it again.": (
+                lambda W, b, stretch, shift: undo_stretch(W, b, stretch, -shift)
+            ),
+            "Each row of W belongs to one coordinate. Divide by stretch[:, None].": (
+                lambda W, b, stretch, shift: (W / stretch, b - shift @ (W / stretch))
+            ),
         },
     ),
     "09-overfit": Choice(
@@ -195,11 +292,26 @@ EXERCISES: dict[str, Exercise] = {
             "validation loss has already turned upwards.",
             "b": "The more rows there are, the harder it is to learn them by heart. If you can "
             "get no more, stop where the validation loss is lowest, or add noise as we do next.",
-            "c": "More weights make it easier still to learn 100 rows by heart.",
+            "c": "The network already fits its training rows far better than new ones, so it is "
+            "not short of weights. With wider layers, it still overfits.",
         },
         hints=[
             "Which of the two curves says how the network will do on new digits?",
             "Compare this run with the mended one. What did we take away?",
+        ],
+    ),
+    "09-test": Choice(
+        "a",
+        {
+            "a": "Rows that choose a model are validation rows, whatever we call them. The best "
+            "of twenty scores is partly skill and partly luck, and only fresh rows can part them.",
+            "b": "Training is one way to fit a set of rows, and choosing is another. The random "
+            "guessers were never trained at all, and their winner's score was still too high.",
+            "c": "The validation rows chose the recipe, so their score has some luck in it too.",
+        },
+        hints=[
+            "What made the best random guesser look better than it was?",
+            "For each set of rows, ask whether it has now helped to choose anything.",
         ],
     ),
 }

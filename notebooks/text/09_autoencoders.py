@@ -1,44 +1,53 @@
 # %% [markdown] tags=["slide"]
 # # 09. Autoencoders
 #
-# Squeeze a digit through two numbers, and ask for it back.
-
-# %% [markdown]
-# **Time:** about 75 minutes. By the end you will be able to:
+# **Can a network squeeze a digit through two numbers, and get it back?**
+#
+# In about 95 minutes, with two places to pause, you will:
 #
 # - build an autoencoder in Keras, and cut a map out of it;
-# - test it against PCA on held-out rows, and mend it when it loses;
-# - recognise dead units and overfitting.
-#
+# - find out why a model misbehaves, by changing one thing at a time;
+# - recognise dead units and overfitting;
+# - learn what a validation set is for, and why you need a test set too.
+
+# %% [markdown]
 # **What we borrow.** A *layer* computes $xW + b$ and applies an *activation*: ReLU turns negative
 # numbers to zero, and the sigmoid squeezes any number to between 0 and 1. Adam is gradient descent
 # with a step size for each weight, and `train` runs it (lesson 03). PCA casts the flat shadow from
 # which rows can best be rebuilt (lesson 04).
-#
-# Here are ten digits, and below them what PCA rebuilds from two numbers each.
 
-# %% tags=["slide"]
+# %%
 import matplotlib.pyplot as plt
 import numpy as np
 from sklearn.decomposition import PCA
 
-from course_utils import about, check, datasets, explore, hint, plots, solution  # noqa: F401
+from course_utils import check, datasets, hint, plots, progress, solution, use, watch  # noqa: F401
 
 digits = datasets.digits()
 labels, pixels = digits.labels, digits.X / 16  # from 0 to 1
+n, SEED = len(pixels), 1
+
+# %% [markdown] tags=["slide"]
+# ## Two numbers are not much to rebuild a digit from
+#
+# A digit has 64 pixels. PCA can turn it into two numbers, and rebuild it from those two. How many
+# of the rebuilt digits can you read?
+
+# %% tags=["drawing", "slide"]
+# Drawing: ten digits, and what PCA rebuilds from two numbers each
 pca = PCA(2).fit(pixels)
-rebuilt = pca.inverse_transform(pca.transform(pixels[:10]))
-plots.plot_images(np.vstack([pixels[:10], rebuilt.clip(0, 1)]))
+rebuilt = pca.inverse_transform(pca.transform(pixels[:10])).clip(0, 1)
+plots.plot_images(np.vstack([pixels[:10], rebuilt]), ["digit"] * 10 + ["PCA"] * 10)
+plots.show("The digits 0 to 9, above PCA's blurred and mostly unreadable copies of them.")
 
 # %% [markdown]
-# How many of the lower row can you read? Are two numbers too few, or is a *flat* shadow the wrong
-# way to use them?
+# Are two numbers too few, or is a *flat* shadow the wrong way to use them?
 #
 # ## A network can learn a map by copying its input
 
 # %% [markdown] tags=["slide"]
 # An **autoencoder** is two networks. The **encoder** $f$ turns a row into a few numbers, its
-# **latent** code $z$. The **decoder** $g$ tries to turn them back:
+# **latent** (hidden) code $z$. The **decoder** $g$ tries to turn them back:
 #
 # $$z = f(x), \qquad \hat x = g(z)$$
 #
@@ -46,26 +55,62 @@ plots.plot_images(np.vstack([pixels[:10], rebuilt.clip(0, 1)]))
 #
 # $$J = \frac{1}{nd}\sum_{i=1}^{n}\sum_{j=1}^{d}(\hat x_{ij} - x_{ij})^2$$
 
+# %% tags=["drawing", "slide"]
+# Drawing: the network, unit by unit
+from itertools import pairwise, product
+
+from matplotlib.collections import LineCollection
+
+
+def draw_network(image, outputs=None):
+    """`outputs` holds what each layer gives for this image. Without it, the units are blank."""
+    sizes = [64, 32, 16, 2, 16, 32, 64]
+    _, ax = plt.subplots(figsize=(11, 5.6))
+    units = []
+    for depth, size in enumerate(sizes):
+        height = np.sqrt(size) / 4 if size > 2 else 0.25
+        units.append(np.column_stack([np.full(size, depth), np.linspace(height, -height, size)]))
+        ax.text(depth, height + 0.22, size, ha="center")
+    for depth, (before, after) in enumerate(pairwise(units)):
+        strength = 2.5 / np.sqrt(len(before) * len(after))
+        colour = plots.COLOURS[0 if depth < 3 else 2]
+        ax.add_collection(
+            LineCollection(product(before, after), lw=0.4, color=colour, alpha=strength)
+        )
+    given = [image, *(outputs or [np.zeros(size) for size in sizes[1:]])]
+    for at, values in zip(units, given, strict=True):
+        area = 420 if len(at) == 2 else 1000 / len(at)
+        shade = np.zeros(2) if len(at) == 2 else values
+        ax.scatter(*at.T, area, shade, cmap="gray_r", edgecolors="0.2", linewidths=0.6, zorder=3)
+    for left, picture, name in [(-1.6, image, "$x$"), (6.4, given[-1], r"$\hat x$")]:
+        inset = ax.inset_axes([left, -0.6, 1.2, 1.2], transform=ax.transData)
+        inset.imshow(np.reshape(picture, (8, 8)), cmap="gray_r", vmin=0, vmax=1)
+        inset.set(xticks=[], yticks=[], title=name)
+        inset.spines[:].set_visible(True)
+    if outputs is None:
+        inset.text(3.5, 3.5, "?", size=36, ha="center", va="center")
+    code = "code $z$" if outputs is None else "$z$ = ({:.1f}, {:.1f})".format(*given[3])
+    ax.text(3, -1.35, code, ha="center")
+    ax.text(1.5, 2.2, "encoder $f$  →", color=plots.COLOURS[0], ha="center", size=16)
+    ax.text(4.5, 2.2, "decoder $g$  →", color=plots.COLOURS[2], ha="center", size=16)
+    ax.plot([-1, -1, 7, 7], [-0.75, -2.4, -2.4, -0.75], ":", color="0.3")
+    ax.text(3, -2.3, r"the loss $J$ compares $\hat x$ with $x$", ha="center")
+    ax.set(xlim=(-1.7, 7.7), ylim=(-2.5, 2.55))
+    ax.set_axis_off()
+
+
+draw_network(pixels[3])
+plots.show("A digit enters layers of 64, 32, 16, 2, 16, 32 and 64 units, shaped like a bow tie.")
+
 # %% [markdown]
-# This is lesson 04's reconstruction error divided by $d$, to match Keras, and it carries no half. A
-# constant factor scales the gradient, and leaves the lowest point where it was.
+# Each circle is a unit, and each line a weight. Copying would be easy but for the narrow middle:
+# whatever the decoder knows about a digit must pass through two numbers. Those two are our map.
 #
-# Latent means hidden. Copying would be easy but for the narrow middle, which forces the network to
-# choose what matters. With two latent units, the codes are a map.
-
-# %% tags=["slide"]
-sizes = np.array([64, 32, 16, 2, 16, 32, 64])
-_, ax = plt.subplots(figsize=(8, 3.4))
-colours = np.repeat(plots.COLOURS[:3], [3, 1, 3])
-ax.bar_label(ax.bar(range(7), sizes, 0.45, -sizes / 2, color=colours), padding=3)
-ax.set_xticks([0, 1.5, 3, 4.5, 6], ["$x$", "encoder $f$", "$z$", "decoder $g$", r"$\hat x$"])
-ax.set(yticks=[], ylim=(-36, 42), ylabel="numbers in each layer")
-plt.show()
-
-# %% [markdown]
 # ### Exercise: the reconstruction error
 #
-# Write $J$.
+# Write $J$. To match Keras, it carries no half. Right or wrong,
+# `watch("09-error", my_reconstruction_error)` plays descent on your loss, for the tiny copier
+# $\hat x = wx + b$.
 
 
 # %% tags=["exercise"]
@@ -76,26 +121,30 @@ def my_reconstruction_error(X_hat, X):
 
 check("09-error", my_reconstruction_error)  # stuck? hint("09-error") or solution("09-error")
 
-# %% [markdown]
-# ## The textbook model trains without complaint
+# %%
+reconstruction_error = use("09-error")
+
+# %% [markdown] tags=["slide"]
+# ## A first attempt trains without complaint
 #
-# We begin with a common recipe: standardise the columns, use ReLU throughout, and end with a
-# sigmoid. In Keras's **functional API** you call each layer on the output of the one before, and
-# then name the two ends.
+# We make choices that each sound sensible: standardise the columns, use ReLU throughout, and end
+# with a sigmoid.
+#
+# In Keras's **functional API** you call each layer on the output of the one before, and then name
+# the two ends.
 
 # %%
 from sklearn.preprocessing import StandardScaler
 
-from course_utils import load_tensorflow
+from course_utils import about, explore, load_tensorflow
 
 keras = load_tensorflow().keras
 Dense = keras.layers.Dense
-standard = StandardScaler().fit_transform(digits.X)
-SEED = 1
+standard = StandardScaler().fit_transform(digits.X)  # each column: mean 0, standard deviation 1
 
 
 # %% tags=["slide-code"]
-def textbook(latent):
+def first_attempt(latent):
     x = keras.Input((64,))
     h = Dense(32, "relu", name="encoder_1")(x)
     h = Dense(16, "relu", name="encoder_2")(h)
@@ -106,31 +155,39 @@ def textbook(latent):
     return keras.Model(x, x_hat)
 
 
-# %% [markdown]
-# `fit` gets the same table twice, as input and as target. It holds out a fifth of the rows and
-# never trains on them. Their loss, the **validation** loss, tells us how the network does on
-# digits that it has not seen.
+# %% [markdown] tags=["slide"]
+# Keras's `fit` gets the same table twice, as input and as target. It trains on the first 1,437
+# rows, and holds out the last 360. Their loss, the **validation** loss, is meant to say how the
+# network does on digits that it has not seen.
 
-
-# %% tags=["slide"]
+# %%
 keras.utils.set_random_seed(SEED)
-model = textbook(2)
+model = first_attempt(2)
 model.compile(optimizer="adam", loss="mse")
 history = model.fit(
     standard, standard, epochs=100, batch_size=256, validation_split=0.2, verbose=0
 ).history
+first, last = np.arange(1437), np.arange(1437, n)  # the row numbers of Keras's split
+
+# %% tags=["drawing", "slide"]
+# Drawing: the two losses, epoch by epoch
 plt.plot(range(1, 101), history["loss"], label="training")
 plt.plot(range(1, 101), history["val_loss"], "--", label="validation")
-plt.gca().set(xlabel="epoch", ylabel="loss J")
+plt.gca().set(xlabel="epoch", ylabel="loss J", title="Why is the validation loss the lower one?")
 plt.legend()
-plt.show()
+plots.show("Both losses fall, and the validation loss lies well below the training loss.")
+
+# %% tags=["guard"]
+assert all(np.array(history["val_loss"]) < 0.9 * np.array(history["loss"]))
 
 # %% [markdown]
 # ### Exercise: why is the validation loss the lower one?
 #
+# Only one of these fits the whole of the two curves. We shall come back to test it.
+#
 # - (a) The network has learnt so well that it is better on new digits.
 # - (b) There are fewer validation rows, so less error adds up.
-# - (c) The validation rows happen to be easier to predict.
+# - (c) The validation rows, as we prepared them, are easier to predict.
 
 # %% tags=["exercise"]
 my_answer = ...
@@ -138,21 +195,6 @@ my_answer = ...
 check("09-validation", my_answer)  # stuck? hint("09-validation") or solution("09-validation")
 
 # %% [markdown]
-# Test your answer with a model that learns nothing, and predicts zero for every pixel. Keras holds
-# out the *last* rows, not random ones.
-
-# %%
-from course_utils.exercises.lesson09 import reconstruction_error
-
-first, last = np.split(np.arange(len(labels)), [int(0.8 * len(labels))])
-zero_first, zero_last = (reconstruction_error(0, standard[rows]) for rows in (first, last))
-print(f"Predicting zero: {zero_first:.2f} on the first {len(first):,} rows")
-print(f"Predicting zero: {zero_last:.2f} on the last {len(last)} rows")
-assert zero_last < 0.85 * zero_first and history["val_loss"][-1] < history["loss"][-1]
-
-# %% [markdown]
-# The gap was in the rows all along. Shuffle before you split.
-#
 # ## The map is the output of the middle layer
 #
 # ### Exercise: the encoder by hand
@@ -162,7 +204,10 @@ assert zero_last < 0.85 * zero_first and history["val_loss"][-1] < history["loss
 
 # %% tags=["exercise"]
 def my_encode(X, layers):
-    """The codes, shape (n, latent units), for X of shape (n, d)."""
+    """The codes, shape (n, latent units), for X of shape (n, d) and one or more layers.
+
+    Each W has shape (inputs, units), and each b has shape (units,).
+    """
     return ...
 
 
@@ -170,10 +215,10 @@ check("09-encode", my_encode)  # stuck? hint("09-encode") or solution("09-encode
 
 # %% [markdown]
 # In Keras, we cut the encoder out by making a model that ends at the layer named `latent`. It
-# shares the trained weights, and agrees with the version by hand.
+# shares the trained weights, so it should agree with yours.
 
-# %% tags=["slide"]
-from course_utils.exercises.lesson09 import encode
+# %%
+encode = use("09-encode")
 
 
 def codes(model, X):
@@ -181,44 +226,159 @@ def codes(model, X):
     return np.array(encoder(X))
 
 
-Z = codes(model, standard)
 layers = [model.get_layer(name).get_weights() for name in ("encoder_1", "encoder_2", "latent")]
-assert np.allclose(encode(standard, layers), Z, atol=0.05) and Z.min() >= 0
-plots.plot_map(Z, labels, title="The textbook model's map")
+Z = encode(standard, layers)
+assert np.allclose(Z, codes(model, standard), rtol=0.01, atol=0.05), "Keras's codes should agree"
 
-# %% [markdown]
-# Where is the origin, and which digits could you tell apart without the colours? The last ReLU
-# allows no negative coordinate, so the codes fan out from the origin into one quarter of the plane.
+# %% tags=["drawing", "slide"]
+# Drawing: the first attempt's map
+plots.plot_map(Z, labels, title="The first attempt's map: each digit's two latent numbers")
+plots.show("The codes fan out from the origin, and most kinds of digit overlap.")
+
+# %% [markdown] tags=["slide"]
+# The last ReLU allows no negative coordinate, so the codes lie in one quarter of the plane.
 #
-# Perhaps a third latent unit will help. From here on we use `train`, which does the work of `fit`
-# in a fraction of the time. Drag each map to turn it. Can you find the corner from which the codes
-# spread?
+# Perhaps a third latent unit will help. Here is that network's map, beside PCA's. Drag each to turn
+# it. Can you find the corner from which the codes fan out?
 
-# %% tags=["slide"]
-from course_utils import train, view_map, view_scene
-from course_utils.viewer import panel, points
+# %%
+from course_utils import train, view_map
 
 keras.utils.set_random_seed(SEED)
-model_3d = textbook(3)
+model_3d = first_attempt(3)
+# `train` does the work of `fit` in a fraction of the time.
 run_3d = train(model_3d, "mse", standard[first], 100, 256, validation=standard[last])
 maps_3d = {"autoencoder": codes(model_3d, standard), "PCA": PCA(3).fit_transform(standard)}
-axes = ("z₁", "z₂", "z₃")
-panels = [panel(points(Z, labels), title=name, axis_names=axes) for name, Z in maps_3d.items()]
-view_scene(None, *panels)
+
+# %% tags=["drawing", "slide"]
+# Drawing: the two 3-D maps, each with the largest correlation between two of its axes
+from course_utils import view_scene
+from course_utils.viewer import panel, points
+
+panels, largest = [], {}
+for name, Z in maps_3d.items():
+    varying = Z[:, Z.std(axis=0) > 0]
+    largest[name] = np.abs(np.triu(np.atleast_2d(np.corrcoef(varying.T)), 1)).max()
+    title = f"{name}: axes correlate up to {largest[name]:.2f}"
+    panels.append(panel(points(Z, labels), title=title, axis_names=("z₁", "z₂", "z₃")))
+view_scene(None, *panels, title="Three numbers for each digit")
+
+# %% tags=["guard"]
+assert largest["PCA"] < 1e-6 and largest["autoencoder"] > 0.05
 
 # %% [markdown]
 # PCA's components are at right angles in the data, come in order of variance, and give uncorrelated
-# coordinates. The autoencoder's loss asks for none of this, so its axes can repeat one another.
+# coordinates. The autoencoder's loss asks for none of this, and its axes partly repeat one another.
+
+# %% [markdown] tags=["slide"]
+# ## Three controls explain the gap between the losses
+#
+# A control takes away one suspect, and leaves everything else alone.
+#
+# The first suspect is the network. Replace it with a model that ignores its input, and always
+# gives the mean training digit.
+
 
 # %%
-largest = {}
-for name, Z in maps_3d.items():
-    varying = Z[:, Z.std(axis=0) > 0]
-    largest[name] = np.abs(np.triu(np.corrcoef(varying.T), 1)).max()
-    print(f"{name}: largest correlation between two axes {about(largest[name])}")
-assert largest["PCA"] < 1e-6 and largest["autoencoder"] > 0.1
+def constant_losses(X, training, validation):
+    guess = np.zeros_like(X) + X[training].mean(axis=0)  # the same row, n times
+    on_training = reconstruction_error(guess[training], X[training])
+    on_validation = reconstruction_error(guess[validation], X[validation])
+    return on_training, on_validation
+
+
+on_first, on_last = constant_losses(standard, first, last)
+print(f"With no network: training loss {on_first:.2f}, validation loss {on_last:.2f}")
+
+# %% [markdown] tags=["slide"]
+# With no network at all, the losses are 0.99 and 0.80. The gap is still there.
+#
+# The second suspect is the split: perhaps the last rows hold tidier handwriting. So shuffle before
+# splitting, 100 times over. Do the same for pixels that are only divided by 16.
+
+# %%
+rng = np.random.default_rng(SEED)
+gaps = {"standardised": [], "pixels / 16": []}
+for _ in range(100):
+    order = rng.permutation(n)
+    for name, X in [("standardised", standard), ("pixels / 16", pixels)]:
+        on_training, on_validation = constant_losses(X, order[:1437], order[1437:])
+        gaps[name].append(on_validation / on_training)
+
+# %% tags=["drawing", "slide"]
+# Drawing: the gap for each shuffle, and for Keras's split
+_, ax = plt.subplots(figsize=(9, 3.6))
+for height, (name, X) in enumerate([("standardised", standard), ("pixels / 16", pixels)]):
+    (dots,) = ax.plot(gaps[name], height + np.linspace(-0.25, 0.25, 100), "o", c="C0", alpha=0.6)
+    on_training, on_validation = constant_losses(X, first, last)
+    (star,) = ax.plot(on_validation / on_training, height, "*", c="C1", ms=22, mec="black")
+ax.axvline(1, color="0.3", linewidth=1, zorder=0)
+ax.set_yticks([0, 1], list(gaps))
+ax.set(xlabel="validation loss / training loss, with no network (1 is no gap)", ylim=(1.5, -0.5))
+ax.legend([dots, star], ["a shuffled split", "Keras's split"], loc="lower right")
+plots.show("Standardised, shuffles leave large gaps either way. Divided by 16, no split has one.")
+
+# %% [markdown] tags=["slide"]
+# Shuffling is no cure: about a third of the shuffles leave a gap of over 10%, one way or the other.
+# And on pixels / 16, even Keras's split has no gap, so its last rows are no tidier than the rest.
+#
+# That leaves standardising. What does it do to a pixel that is nearly always blank?
+
+# %% tags=["drawing", "slide"]
+# Drawing: how often each pixel is inked, and its largest standardised value
+_, axes = plt.subplots(1, 2, figsize=(11, 5))
+grids = {
+    "digits with ink in this pixel": (digits.X > 0).sum(axis=0),
+    "its largest standardised value": standard.max(axis=0),
+}
+for ax, (title, values) in zip(axes, grids.items(), strict=True):
+    ax.imshow(values.reshape(8, 8), cmap="Blues", vmax=2 * values.max())
+    for place, value in enumerate(values):
+        ax.text(place % 8, place // 8, f"{value:.0f}", ha="center", va="center", size=12)
+    ax.set(title=title, xticks=[], yticks=[], xlabel="the 8 by 8 pixels")
+plots.show("Pixels at the edges are inked in very few digits, and reach standardised values of 42.")
 
 # %% [markdown]
+# Standardising gives every column that varies the same total of squares: 1,797, or one for each
+# row. If only one digit has ink in a pixel, nearly all of that total falls on it. Its value becomes
+# $\sqrt{1796} \approx 42$, and one speck of ink costs as much as a whole ordinary column. Whichever
+# side of the split gets more than its share of specks has the higher loss, and Keras's last rows
+# have hardly any.
+#
+# If that is right, dropping those pixels should close the gap. There is a rival to rule out, too.
+# We fitted the scaler to *all* the rows, which lesson 02 forbids: held-out rows must play no part.
+
+# %% [markdown] tags=["slide"]
+# The third control keeps Keras's split and the constant model, and changes only how the pixels are
+# prepared. Which change closes the gap?
+
+# %% tags=["slide"]
+common = (digits.X > 0).mean(axis=0) >= 0.02  # inked in at least 2% of the digits
+preparations = {
+    "standardised": standard,
+    "scaler fitted to training rows": StandardScaler().fit(digits.X[first]).transform(digits.X),
+    f"without {64 - common.sum()} rarely inked pixels": standard[:, common],
+    "pixels / 16": pixels,
+}
+for name, X in preparations.items():
+    on_training, on_validation = constant_losses(X, first, last)
+    print(f"{name + ':':<32} training {on_training:.3f}, validation {on_validation:.3f}")
+
+# %% tags=["guard"]
+assert 0.2 < np.mean(np.abs(np.array(gaps["standardised"]) - 1) > 0.1) < 0.5
+assert np.abs(np.array(gaps["pixels / 16"]) - 1).max() < 0.05
+assert np.isclose(standard.max(), np.sqrt(n - 1))
+specks = standard[:, ~common] ** 2
+assert specks[last].sum() < 0.05 * specks.sum()
+
+# %% [markdown]
+# The early scaler was a mistake, but not the cause. Twelve nearly blank pixels were. Standardising
+# is for columns in different units, and pixels already share one.
+#
+# **A place to pause.** Save the notebook. When you come back, click this cell and choose *Run All
+# Above Selected Cell* in the Run menu (in Colab, *Run before* in the Runtime menu).
+
+# %% [markdown] tags=["slide"]
 # ## The catch: PCA does better
 #
 # A falling loss shows that a model is learning, not that it is good. For that we need a
@@ -231,14 +391,13 @@ def pca_error(X, training, held_out, k=2):
     return reconstruction_error(pca.inverse_transform(pca.transform(X[held_out])), X[held_out])
 
 
-for k, ours in {2: history["val_loss"][-1], 3: run_3d.validation_losses[-1]}.items():
+for k, ours in [(2, history["val_loss"][-1]), (3, run_3d.validation_losses[-1])]:
     baseline = pca_error(standard, first, last, k)
     print(f"Validation loss from {k} numbers: autoencoder {about(ours, 3)}, PCA {baseline:.3f}")
-    assert ours > 1.05 * baseline
 
 # %% [markdown]
-# The network loses both times. Look at its last layer: a sigmoid gives values between 0 and 1, but
-# standardised pixels are often negative, and some are far above 1.
+# The network loses both times. One suspect is its last layer: a sigmoid gives values between 0 and
+# 1, but standardised pixels are often negative, and some are far above 1.
 #
 # ### Exercise: the floor under the loss
 #
@@ -253,43 +412,72 @@ def my_sigmoid_floor(X):
 
 check("09-floor", my_sigmoid_floor)  # stuck? hint("09-floor") or solution("09-floor")
 
-# %% tags=["slide"]
-from course_utils.exercises.lesson09 import sigmoid_floor
-
+# %%
+sigmoid_floor = use("09-floor")
 floor = sigmoid_floor(standard[last])
-print(f"No sigmoid output can score below {floor:.3f} on the validation rows.")
-assert floor > 0.5 * history["val_loss"][-1]
+
+# %% tags=["drawing", "slide"]
+# Drawing: the targets, and the band that a sigmoid can reach
 plt.hist(standard[last].ravel(), bins=np.arange(-3, 4.1, 0.25))
 plt.axvspan(0, 1, color=plots.COLOURS[1], alpha=0.4, label="a sigmoid's reach")
 plt.gca().set(xlabel="standardised pixel value (-3 to 4 shown)", ylabel="number of pixels")
+plt.title("Most targets are out of the last layer's reach")
 plt.legend()
-plt.show()
+plots.show("A histogram of the targets. Most lie outside the shaded band from 0 to 1.")
+print(f"No sigmoid output can score below {floor:.3f} on the validation rows.")
+
+# %% tags=["guard"]
+assert history["val_loss"][-1] > 1.05 * pca_error(standard, first, last, 2)
+assert run_3d.validation_losses[-1] > 1.05 * pca_error(standard, first, last, 3)
+assert floor > 0.5 * history["val_loss"][-1]
 
 # %% [markdown]
-# How much of the data lies in the shaded band? Over half of our loss was settled before training
-# began.
-#
-# ## One change at a time mends it
-#
-# We shall change the data's units, so raw losses will not be comparable. We use two scores instead.
+# Over half of our loss was settled before training began. Still, the floor lies below PCA's loss,
+# so it does not prove that the sigmoid lost us the contest. We need more experiments.
 
 # %% [markdown] tags=["slide"]
-# **Error ratio:** the network's validation loss, divided by PCA's on the same rows. Below 1, the
-# network wins.
+# ## A fair contest needs three sets of rows
+#
+# - **Training** rows set the weights.
+# - **Validation** rows choose between recipes. We may look at them as often as we like.
+# - **Test** rows choose nothing. We look once, at the end, and report what we see.
+
+# %% [markdown]
+# The last 360 rows have already shaped our ideas, so the test rows come from the others. Every
+# network from here on starts afresh, and this time the scaler sees only the training rows.
+
+# %%
+rng = np.random.default_rng(0)
+test = rng.choice(first, 300, replace=False)
+others = rng.permutation(np.setdiff1d(np.arange(n), test))  # every row that is not in `test`
+validation, training = others[:300], others[300:]
+scaled = StandardScaler().fit(digits.X[training]).transform(digits.X)
+print(f"{len(training):,} training, {len(validation)} validation and {len(test)} test rows")
+
+# %% [markdown] tags=["slide"]
+# Some repairs change the data's units, and with them the size of the loss. So we use two scores.
+#
+# **Error ratio:** the network's loss divided by PCA's, on the same rows in the same units. Below 1,
+# the network wins.
 #
 # **Ten-neighbour accuracy:** put a held-out digit on the map, and let the ten nearest training
-# digits vote on its label. The accuracy is the share of votes that come out right.
+# digits vote on its label. The accuracy is the share of digits that get the right one.
 
 # %% [markdown]
 # ### Exercise: let the neighbours vote
 #
-# For each new point, find the commonest label among its `k` nearest points in `Z`. Labels are
-# whole numbers from 0, and a tie goes to the smallest.
+# For each new point, find the commonest label among its `k` nearest points in `Z`. Two tools may
+# help. `np.argsort(a)` lists the positions of `a`'s entries, from smallest entry to largest.
+# `np.bincount(a)` counts the 0s, 1s, 2s and so on in `a`.
 
 
 # %% tags=["exercise"]
 def my_vote(Z, labels, Z_new, k):
-    """One label for each row of Z_new, shape (m,). Z has shape (n, 2) and labels (n,)."""
+    """One label for each row of Z_new, shape (m, 2). Z has shape (n, 2) and labels (n,).
+
+    Labels are whole numbers from 0, and a tied vote goes to the smallest. Points at the same
+    distance may be taken in any order.
+    """
     return ...
 
 
@@ -298,305 +486,556 @@ check("09-vote", my_vote)  # stuck? hint("09-vote") or solution("09-vote")
 # %%
 from sklearn.neighbors import KNeighborsClassifier
 
-from course_utils.exercises.lesson09 import vote
+vote = use("09-vote")
 
 
-def accuracy(Z, training, held_out):
+def accuracy(Z, held_out):
     return np.mean(vote(Z[training], labels[training], Z[held_out], 10) == labels[held_out])
 
 
-training, held_out = np.split(np.random.default_rng(0).permutation(len(labels)), [len(first)])
-Z_pca = PCA(2).fit(pixels[training]).transform(pixels)
-pca_accuracy = accuracy(Z_pca, training, held_out)
+def shadow(X):
+    return PCA(2).fit(X[training]).transform(X)
+
+
+Z_pca = shadow(pixels)
 voter = KNeighborsClassifier(10).fit(Z_pca[training], labels[training])
-assert np.isclose(pca_accuracy, voter.score(Z_pca[held_out], labels[held_out]))
-print(f"PCA's ten-neighbour accuracy, by hand and by scikit-learn: {pca_accuracy:.2f}")
+by_library = voter.score(Z_pca[validation], labels[validation])
+print(
+    f"PCA's accuracy: {accuracy(Z_pca, validation):.2f} by hand, {by_library:.2f} by scikit-learn"
+)
 
 # %% [markdown]
-# `build` is the textbook model with its choices turned into arguments: `bend`, `middle` and `end`
-# are the activations of the hidden, latent and output layers. `attempt` trains one, and returns the
-# model, its run and its error ratio.
-
-
-# %%
-def build(hidden=(32, 16), bend="relu", middle="relu", end="sigmoid", seed=SEED):
-    rng = np.random.default_rng(seed)
-    plan = [(units, bend, None) for units in hidden]
-    x = h = keras.Input((64,))
-    for units, activation, name in [*plan, (2, middle, "latent"), *plan[::-1], (64, end, None)]:
-        start = keras.initializers.GlorotUniform(int(rng.integers(2**31)))  # Keras's usual start
-        h = Dense(units, activation, kernel_initializer=start, name=name)(h)
-    return keras.Model(x, h)
-
-
-# %%
-def attempt(X, split, epochs=100, batch_size=256, rate=0.001, frames=2, **design):
-    model = build(**design)
-    run = train(
-        model, "mse", X[split[0]], epochs, batch_size, learning_rate=rate,
-        validation=X[split[1]], record=lambda model: codes(model, X), frames=frames,
-    )  # fmt: skip
-    return model, run, run.validation_losses[-1] / pca_error(X, *split)
-
-
-# %% [markdown]
-# Each change below is added to those before it. Dividing pixels by 16 puts them within the
-# sigmoid's reach. A *linear* latent layer has no activation, so it can use the whole plane. **ELU**
-# is a ReLU with a soft floor: for a negative input $u$ it gives $e^u - 1$ instead of zero. Which
-# change do you expect to matter most?
-
-# %%
-changes = {
-    "textbook": dict(X=standard, split=(first, last)),
-    "shuffled split": dict(split=(training, held_out)),
-    "pixels / 16": dict(X=pixels),
-    "linear latent": dict(middle="linear"),
-    "ELU": dict(bend="elu"),
-    "learning rate 0.01": dict(rate=0.01),
-    "500 epochs, batch 128": dict(epochs=500, batch_size=128, frames=60),
-}
-recipe, ratios, accuracies, pca_accuracies = {}, {}, {}, []
-for name, change in changes.items():
-    recipe |= change  # add this change to the recipe so far
-    mended, run, ratios[name] = attempt(**recipe)
-    accuracies[name] = accuracy(run.position, *recipe["split"])
-    shadow = PCA(2).fit(recipe["X"][recipe["split"][0]]).transform(recipe["X"])
-    pca_accuracies.append(accuracy(shadow, *recipe["split"]))
-
-# %% tags=["slide"]
-_, axes = plt.subplots(1, 2, figsize=(10, 4), sharey=True)
-for ax, scores, baseline in [(axes[0], ratios, [1] * 7), (axes[1], accuracies, pca_accuracies)]:
-    bars = ax.barh(list(scores), list(scores.values()))
-    ax.bar_label(bars, fmt="%.2f", label_type="center", color="white", weight="bold")
-    ax.plot(baseline, range(7), "kD", label="PCA")
-axes[1].legend()
-axes[0].set(xlabel="error ratio (lower is better)", ylim=(6.6, -0.6))
-axes[1].set(xlabel="ten-neighbour accuracy", xlim=(0, 1))
-plt.show()
-
-# %%
-ratio, score = ratios["500 epochs, batch 128"], accuracies["500 epochs, batch 128"]
-print(f"Mended: {about(ratio)} of PCA's error, and ten-neighbour accuracy {about(score)}")
-assert ratios["shuffled split"] > 1.05 and 0.85 < ratios["pixels / 16"] < 1.15
-assert abs(ratios["ELU"] - ratios["pixels / 16"]) < 0.2
-assert ratios["learning rate 0.01"] < ratios["ELU"] - 0.2
-assert ratio < min(0.67, ratios["learning rate 0.01"]) and score > pca_accuracy + 0.15
-
-# %% [markdown]
-# Reachable targets bring the network roughly level with PCA. The largest gain comes from the
-# learning rate: the textbook's steps were too short for 100 epochs. The linear latent and ELU
-# seem to do little, so why keep them?
+# ## Try each repair alone
 #
+# We write the first attempt's choices in a dictionary, its **recipe**. `bend`, `middle` and `end`
+# are the activations of the hidden, latent and output layers; `noise` and `anneal` stay off until
+# later. `build` makes the network for a recipe, and `attempt` trains it.
+
+# %%
+FIRST = {
+    "X": scaled, "rows": training, "seed": SEED,
+    "hidden": [32, 16], "bend": "relu", "middle": "relu", "end": "sigmoid",
+    "rate": 0.001, "epochs": 100, "batch": 256, "noise": 0, "anneal": False,
+}  # fmt: skip
+
+
+def build(recipe):
+    keras.utils.set_random_seed(recipe["seed"])
+    x = keras.Input((64,))
+    h = keras.layers.GaussianNoise(recipe["noise"])(x) if recipe["noise"] else x
+    for units in recipe["hidden"]:
+        h = Dense(units, recipe["bend"])(h)
+    h = Dense(2, recipe["middle"], name="latent")(h)
+    for units in reversed(recipe["hidden"]):
+        h = Dense(units, recipe["bend"])(h)
+    return keras.Model(x, Dense(64, recipe["end"])(h))
+
+
+# %%
+def attempt(recipe, frames=2):
+    """The trained model, and its run. The run's last position is the map of all the digits."""
+    X, model = recipe["X"], build(recipe)
+    run = train(
+        model, "mse", X[recipe["rows"]], recipe["epochs"], recipe["batch"],
+        learning_rate=recipe["rate"], anneal=recipe["anneal"], validation=X[validation],
+        record=lambda model: codes(model, X), frames=frames,
+    )  # fmt: skip
+    return model, run
+
+
+def error_ratio(model, recipe, held_out):
+    X = recipe["X"]
+    error = reconstruction_error(np.array(model(X[held_out])), X[held_out])
+    return error / pca_error(X, recipe["rows"], held_out)
+
+
+# %% [markdown] tags=["slide"]
+# Here are six repairs. **Which one, alone, will beat PCA?**
+#
+# 1. A *linear* output, with no activation, can reach any target.
+# 2. Pixels / 16 lie within the sigmoid's reach.
+# 3. A linear latent layer can use the whole plane.
+# 4. **ELU** is a ReLU with a soft floor: it turns a negative $u$ into $e^u - 1$.
+# 5. A learning rate ten times as large.
+# 6. Four times as many epochs.
+
+# %% [markdown]
+# One run can be lucky, so each recipe gets three random starts. For dictionaries, `a | b` is a copy
+# of `a` with the entries of `b` written over it.
+
+
+# %%
+def three_starts(recipe):
+    """A table with a row for each start: its error ratio and its accuracy."""
+    results = []
+    for seed in (SEED, SEED + 1, SEED + 2):
+        model, run = attempt(recipe | {"seed": seed})
+        results.append([error_ratio(model, recipe, validation), accuracy(run.position, validation)])
+    return np.array(results)
+
+
+# %%
+repairs = {
+    "linear output": {"end": "linear"},
+    "pixels / 16": {"X": pixels},
+    "linear latent": {"middle": "linear"},
+    "ELU": {"bend": "elu"},
+    "learning rate 0.01": {"rate": 0.01},
+    "400 epochs": {"epochs": 400},
+}
+recipes = {"first attempt": FIRST}
+for name, repair in repairs.items():
+    recipes[f"only {name}"] = FIRST | repair
+alone = {name: three_starts(recipe) for name, recipe in recipes.items()}
+
+
+# %% tags=["drawing", "slide"]
+# Drawing: each recipe's two scores, beside PCA's in the same units
+def draw_contest(results, recipes, title):
+    figure, axes = plt.subplots(1, 2, figsize=(11, 4.6), sharey=True)
+    for height, (name, scores) in enumerate(results.items()):
+        baselines = [1, accuracy(shadow(recipes[name]["X"]), validation)]
+        for ax, ours, baseline in zip(axes, scores.T, baselines, strict=True):
+            ax.axhline(height, color="0.9", linewidth=1, zorder=0)
+            (bar,) = ax.plot([baseline] * 2, [height - 0.5, height + 0.5], color="black")
+            (dots,) = ax.plot(ours, height + np.array([-0.15, 0, 0.15]), "o", c="C0", ms=9)
+    axes[0].set_yticks(range(len(results)), list(results))
+    axes[0].set(xlabel="error ratio (lower is better)", xlim=(0.4, 1.45))
+    axes[1].set(xlabel="ten-neighbour accuracy (higher is better)", xlim=(0, 1))
+    axes[0].set_ylim(len(results) - 0.5, -0.5)
+    names = ["the network, from one start", "PCA, in the same units"]
+    figure.legend([dots, bar], names, loc="outside lower center", ncols=2)
+    figure.suptitle(title)
+
+
+draw_contest(alone, recipes, "One repair at a time, on the validation rows")
+plots.show("Of six repairs tried alone, only the linear output brings the error below PCA's.")
+
+# %% tags=["guard"]
+for name, scores in alone.items():
+    typical = np.median(scores[:, 0])
+    assert typical < 0.92 if name == "only linear output" else typical > 1
+assert np.median(alone["only learning rate 0.01"][:, 0]) > np.median(alone["only ELU"][:, 0])
+assert np.median(alone["only pixels / 16"][:, 1]) < accuracy(Z_pca, validation)
+assert accuracy(Z_pca, validation) == by_library > accuracy(shadow(scaled), validation) + 0.05
+
+# %% [markdown]
+# Only the linear output beats PCA's error. So the sigmoid *was* to blame: take it away, change
+# nothing else, and the network wins. A larger learning rate alone is no help at all.
+#
+# Look at the black line beside pixels / 16. The new units improve *PCA's* accuracy, and leave the
+# network further behind. Had we kept the old baseline, we would have missed that.
+#
+# ## Then combine them, and take each one away
+#
+# Should we throw out the other five? Not yet, for a repair may help only in company.
+
+# %%
+MENDED = FIRST
+for repair in repairs.values():
+    MENDED = MENDED | repair
+
+recipes = {"all six": MENDED}
+for name, repair in repairs.items():
+    undone = {setting: FIRST[setting] for setting in repair}
+    recipes[f"all but {name}"] = MENDED | undone
+together = {name: three_starts(recipe) for name, recipe in recipes.items()}
+
+# %% tags=["drawing", "slide"]
+# Drawing: the same two scores, with one repair left out at a time
+draw_contest(together, recipes, "All six repairs, and all but one")
+plots.show("Together the repairs beat PCA by far. Leaving out the linear latent layer hurts most.")
+
+# %% tags=["guard"]
+error, right = np.median(together["all six"], axis=0)
+assert 0.58 < error < 0.7 and right > 0.77
+assert abs(np.median(together["all but linear output"][:, 0]) - error) < 0.06
+for name in ("all but learning rate 0.01", "all but 400 epochs"):
+    assert np.median(together[name][:, 0]) > error + 0.08
+assert np.median(together["all but pixels / 16"][:, 1]) < right
+assert together["all but linear latent"][:, 0].max() > error + 0.1
+
+# %% [markdown]
+# Together they leave about two thirds of PCA's error. And the credit has moved:
+#
+# - The linear output no longer matters. It and pixels / 16 are two cures for one fault.
+# - The learning rate and the epochs, useless alone, now matter a good deal.
+# - Standardised pixels give a lower *ratio*, but for a different task, in which specks count
+#   heavily. Accuracy does not depend on units, and it prefers pixels / 16.
+# - Without the linear latent layer, most starts fail badly. Why?
+#
+# Had we added the repairs one after another, the credit would have depended on their order.
+# "Which change matters most?" has no answer until you say what else is in place.
+
+# %% [markdown] tags=["slide"]
 # ## Large steps can kill a ReLU
 #
 # A ReLU's slope is zero for negative inputs. If a step makes a unit's input negative for *every*
 # row, no gradient reaches its weights, and it seldom recovers. The unit is **dead**.
-#
+
+# %% [markdown]
 # ### Exercise: find the dead units
 #
-# A dead unit gives zero for every row. Find such units from the codes alone.
+# Find the dead units of a ReLU layer from its outputs alone.
 
 
 # %% tags=["exercise"]
 def my_dead_units(Z):
-    """True or False for each unit, shape (units,), from codes Z of shape (n, units)."""
+    """True or False for each unit, shape (units,), from a ReLU layer's outputs Z, (n, units)."""
     return ...
 
 
 check("09-dead", my_dead_units)  # stuck? hint("09-dead") or solution("09-dead")
 
 # %% [markdown]
-# Let us provoke it. We train the all-ReLU model for ten epochs at a learning rate of 0.05, from six
-# random starts, and draw the held-out digits.
+# Put the ReLU back in the mended recipe's latent layer, and train briefly from eight starts. A unit
+# might be dead from birth, so the control is the same eight starts with short steps.
 
-# %% tags=["slide"]
-from course_utils.exercises.lesson09 import dead_units
+# %%
+dead_units = use("09-dead")
+brief_maps, deaths = {}, {}
+for rate in (0.001, 0.01):
+    brief = MENDED | {"middle": "relu", "rate": rate, "epochs": 10}
+    brief_maps[rate] = [attempt(brief | {"seed": SEED + start})[1].position for start in range(8)]
+    deaths[rate] = sum(dead_units(Z).sum() for Z in brief_maps[rate])
+    print(f"Learning rate {rate}: {about(deaths[rate], 0)} of 16 latent units are dead")
 
+# %% tags=["drawing", "slide"]
+# Drawing: the first four starts, after short steps and after long ones
 maps = {}
-for start in range(6):
-    _, brief, _ = attempt(pixels, (training, held_out), 10, rate=0.05, seed=[SEED, start])
-    maps[f"start {start}: {dead_units(brief.position).sum()} dead"] = brief.position[held_out]
-assert any(dead_units(Z).any() for Z in maps.values())
-plots.plot_maps(maps, labels[held_out])
+for rate, found in brief_maps.items():
+    for start, Z in enumerate(found[:4], start=1):
+        maps[f"start {start}, rate {rate}\n{dead_units(Z).sum()} dead"] = Z[validation]
+plots.plot_maps(maps, labels[validation], class_names=False)
+plt.gcf().suptitle("Two ReLU latent units after ten epochs: short steps above, long steps below")
+plots.show("Eight maps. One dead unit collapses a map to a line, and two collapse it to a point.")
+
+# %% tags=["guard"]
+assert deaths[0.01] >= deaths[0.001] + 4
 
 # %% [markdown]
-# Which maps have collapsed to a line, and which to a point? A linear unit has the same slope
-# everywhere, so it cannot die, and ELU keeps some slope below zero. The two changes are insurance
-# against an unlucky start.
+# A linear unit has the same slope everywhere, so it cannot die. That is what makes long steps safe.
+#
+# **A place to pause.** Save, and resume as before by running all the cells above this one.
 #
 # ## The mended network sorts digits without seeing a label
 #
-# Press play to watch the mended model learn. Which digits leave the crowd first?
+# Press play to watch it learn. Which digits leave the crowd first?
 
 # %% tags=["slide"]
+mended, run = attempt(MENDED, frames=50)
 view_map(run, labels, images=digits.images, title="The mended autoencoder, epoch by epoch")
 
 # %% [markdown]
-# Digits that share a code get the same reconstruction, so the only way to rebuild a 3 and an 8 well
-# is to keep them apart. Here is a held-out digit of each kind, then PCA's version, then ours.
+# Digits that share a code get the same reconstruction, so the only way to rebuild both a 3 and an 8
+# is to keep them apart. Here is the network again, now trained, with a validation digit passing
+# through it. Within each layer, a darker unit has a larger output.
 
-# %% tags=["slide"]
-examples = pixels[held_out[np.unique(labels[held_out], return_index=True)[1]]]
+# %% tags=["drawing", "slide"]
+# Drawing: one validation digit on its way through the mended network
+examples = pixels[validation[np.unique(labels[validation], return_index=True)[1]]]
+every_layer = keras.Model(mended.input, [layer.output for layer in mended.layers[1:]])
+draw_network(examples[6], [np.array(output)[0] for output in every_layer(examples[6:7])])
+plt.title("The mended network, given a digit that it was not trained on")
+plots.show("A 6 enters the trained network, passes through two numbers, and comes out as a 6.")
+
+# %% tags=["drawing", "slide"]
+# Drawing: a validation digit of each kind, rebuilt by PCA and by the mended network
 pca = PCA(2).fit(pixels[training])
-rows = [examples, pca.inverse_transform(pca.transform(examples)).clip(0, 1), mended(examples)]
-titles = [name for name in ("held-out", "PCA", "network") for _ in examples]
-plots.plot_images(np.vstack(rows), titles)
+rows = [examples, pca.inverse_transform(pca.transform(examples)), mended(examples)]
+titles = [name for name in ("digit", "PCA", "network") for _ in examples]
+plots.plot_images(np.vstack(rows).clip(0, 1), titles)
+plots.show("Ten digits, PCA's blurred copies, and the network's mostly readable copies.")
 
 # %% [markdown]
 # Two numbers were enough to draw a readable digit, though not always the right one, and little of
 # the handwriting survives.
-#
+
+# %% [markdown] tags=["slide"]
 # ## The decoder draws a digit for every point of the plane
 #
 # Cut out the other half of the network, from `latent` to the end. Move the pointer over the map to
 # see what it draws. Travel from one cluster to another: where does the digit change? What lives in
-# the empty spaces? Zoom in where the clusters crowd together.
+# the empty spaces?
 
 # %% tags=["slide"]
 decoder = keras.Model(mended.get_layer("latent").output, mended.output)
-assert np.allclose(decoder(run.position), mended(pixels), atol=1e-3)
-view_map(run.position, labels, decode=lambda Z: np.reshape(decoder(Z), (-1, 8, 8)))
+
+
+def draw_digits(Z):
+    return np.array(decoder(Z)).clip(0, 1).reshape(-1, 8, 8)  # -1: as many images as it takes
+
+
+view_map(run.position, labels, decode=draw_digits, title="Point anywhere to decode it")
 
 # %% [markdown]
+# ## The loss does not fix the map's distances
+#
+# It is tempting to read this map's gaps as distances between digits. Let us try to break that
+# reading. Stretch and move the map, so that each code `z` becomes `z * stretch + shift`. If the
+# decoder can undo the change, the loss cannot tell the two maps apart.
+#
+# ### Exercise: undo a stretch
+#
+# The decoder's first layer computes `z @ W + b`. Work out new weights and biases that give exactly
+# the same result from the changed code. Start on paper.
+
+
+# %% tags=["exercise"]
+def my_undo_stretch(W, b, stretch, shift):
+    """Return W_new, b_new, in the shapes of W, (latent, units), and b, (units,).
+
+    stretch and shift have shape (latent,). No stretch is zero.
+    """
+    return ...
+
+
+check("09-stretch", my_undo_stretch)  # stuck? hint("09-stretch") or solution("09-stretch")
+
+# %%
+undo_stretch = use("09-stretch")
+stretch, shift = np.array([3, 0.5]), np.array([20, -10])
+Z_stretched = run.position * stretch + shift
+
+W, b = decoder.layers[1].get_weights()
+W_new, b_new = undo_stretch(W, b, stretch, shift)
+before, after = run.position @ W + b, Z_stretched @ W_new + b_new
+assert np.allclose(before, after, atol=1e-3), "the rest of the decoder should notice nothing"
+
+# %% tags=["drawing", "slide"]
+# Drawing: the map, and its stretched twin
+plots.plot_maps({"as trained": run.position, "stretched and moved": Z_stretched}, labels)
+plt.gcf().suptitle("Two maps with exactly the same loss")
+plots.show("The mended map, beside a long thin copy in which the gaps are quite different.")
+
+# %% [markdown]
+# Pick three clusters, and compare their gaps on the two maps. Nothing in the loss prefers either
+# picture, so do not read an autoencoder's gaps as distances.
+
+# %% [markdown] tags=["slide"]
 # ## Without activations, an autoencoder finds PCA's plane
 #
-# Remove the hidden layers and every activation. Then $\hat x = zW + b$, where $W$ has two rows,
-# so every reconstruction lies on one flat plane. PCA's is the flat plane with the least
-# error, so descent should find it. We centre the pixels, as PCA does, take each step on all the
-# training rows, and measure the angle between the two planes.
+# Remove the hidden layers and every activation. Then $\hat x = zW + b$, where $W$ has two rows, so
+# every reconstruction lies on one flat plane.
+#
+# PCA's is the flat plane with the least error, so descent should find it.
 
-# %% tags=["slide"]
+# %% [markdown]
+# We centre the pixels, as PCA does, take each step on all the training rows, and measure the angle
+# between the two planes.
+
+# %%
 from scipy.linalg import subspace_angles
 
-flat = dict(hidden=(), middle="linear", end="linear", batch_size=len(training))
 centred = pixels - pixels[training].mean(axis=0)
-linear, linear_run, linear_ratio = attempt(centred, (training, held_out), 600, rate=0.03, **flat)
-W = linear.layers[-1].get_weights()[0]
-angle = np.degrees(subspace_angles(W.T, pca.components_.T).max())
-print(f"Angle between the planes: {about(angle, 1)} degrees. Error ratio: {about(linear_ratio)}")
-assert angle < 1 and abs(linear_ratio - 1) < 0.01
+flat = MENDED | {"X": centred, "hidden": [], "batch": len(training), "epochs": 600, "rate": 0.03}
+linear, linear_run = attempt(flat)
+plane = linear.layers[-1].get_weights()[0]
+angle = np.degrees(subspace_angles(plane.T, PCA(2).fit(centred[training]).components_.T).max())
+flat_ratio = error_ratio(linear, flat, validation)
+
+# %% tags=["drawing", "slide"]
+# Drawing: PCA's map, and the linear autoencoder's
 plots.plot_maps({"PCA": Z_pca, "linear autoencoder": linear_run.position}, labels)
+plots.show("Two maps with the same arrangement of digits, one a turned and skewed copy.")
+print(f"Angle between the planes: {about(angle, 1)} degrees. Error ratio: {about(flat_ratio)}")
+
+# %% tags=["guard"]
+assert angle < 1 and abs(flat_ratio - 1) < 0.01
+unbent = MENDED | {"bend": "linear"}
+assert abs(error_ratio(attempt(unbent)[0], unbent, validation) - 1) < 0.03
 
 # %% [markdown]
-# Can you match the two maps? One is a turned, stretched or mirrored copy of the other, because the
-# loss fixes the plane but not the axes within it. All that the mended network gains over PCA, it
-# gains by bending.
+# One map is a turned, stretched or mirrored copy of the other: the loss fixes the plane, but not
+# the axes within it. So what does the mended network gain by: its layers, or their bends?
 #
-# ## With too few rows, the network learns them by heart
+# ## Try your own architecture
 #
-# A network **overfits** when it learns details of its training rows that do not carry over to new
-# ones. To see it plainly, give the mended recipe only 100 digits.
+# The **architecture** is the choice of layers and activations. Each change below trains a new
+# network for 200 epochs. How small can it be and still beat PCA? Does depth help if the activation
+# is linear?
 
 # %% tags=["slide"]
-_, few, few_ratio = attempt(**recipe | dict(split=(training[:100], held_out), epochs=1000))
-print(f"With 100 training rows: {about(few_ratio)} of PCA's error")
-assert few.validation_losses[-1] > 1.15 * few.validation_losses.min()
-assert few.validation_losses[-1] > 2 * few.losses[-1] and few_ratio > 1
-assert run.validation_losses[-1] > 1.1 * run.losses[-1]
-_, axes = plt.subplots(1, 2, figsize=(10, 3.8), sharey=True)
-for ax, (size, curves) in zip(axes, {100: few, len(training): run}.items(), strict=True):
-    plots.plot_loss(curves, ax, log=False).set(title=f"{size:,} training rows", ylim=(0, 0.1))
-plt.show()
+SIZES = {"8": [8], "32, 16": [32, 16], "96, 48, 24": [96, 48, 24]}
+
+
+def try_design(hidden="32, 16", activation="elu"):
+    recipe = MENDED | {"hidden": SIZES[hidden], "bend": activation, "epochs": 200}
+    model, run = attempt(recipe)
+    ratio, score = error_ratio(model, recipe, validation), accuracy(run.position, validation)
+    return view_map(run.position, labels, title=f"error ratio {ratio:.2f}, accuracy {score:.2f}")
+
+
+explore(try_design, hidden=list(SIZES), activation=["elu", "relu", "linear"])
+
+# %% [markdown] tags=["slide"]
+# ## A network can learn its rows by heart
+#
+# A network **overfits** when it learns details of its training rows that do not carry over to new
+# ones. Here is the mended recipe, trained on 100 digits for 1,000 epochs.
+
+# %%
+small = MENDED | {"rows": training[:100], "epochs": 1000}
+_, small_run = attempt(small, frames=40)
+
+# %% tags=["drawing", "slide"]
+# Drawing: the two losses of that run
+ax = plots.plot_loss(small_run, log=False)
+ax.axhline(pca_error(pixels, small["rows"], validation), color="0.3", linestyle=":")
+ax.text(1000, 0.047, "dotted: PCA's validation loss", ha="right", color="0.3")
+ax.set(title="The two losses part", ylim=(0, 0.1))
+plots.show("The training loss keeps falling, while the validation loss turns and rises.")
 
 # %% [markdown]
-# ### Exercise: rescue the run on the left
+# ### Exercise: rescue this run
 #
-# Which change would most improve its reconstructions of new digits?
+# You can afford one of these. Which would most improve its reconstructions of new digits?
 #
-# - (a) More epochs, since the training loss is still falling.
-# - (b) More training rows.
-# - (c) Wider layers.
+# - (a) Four times the epochs, since the training loss is still falling.
+# - (b) Four times the training rows.
+# - (c) Layers four times as wide.
 
 # %% tags=["exercise"]
 my_answer = ...
 
 check("09-overfit", my_answer)  # stuck? hint("09-overfit") or solution("09-overfit")
 
-# %% [markdown]
-# ## Blurring the input helps on new digits
+# %% [markdown] tags=["slide"]
+# ## Added noise helps on new digits
 #
-# Even with all the rows, the two curves part. The course's packaged `Autoencoder` goes further.
+# A **denoising autoencoder** gets each digit with fresh random noise added to every pixel, and must
+# give back the clean digit. No input comes twice, so none can be learnt by heart.
+#
+# We train a larger network twice, and change only the noise.
+
+# %% [markdown]
+# The larger network uses SiLU, another smooth relative of ReLU. It also **anneals**: the learning
+# rate falls to zero over the run, so that the weights settle. The noise is added only in training.
+
+# %%
+LARGER = MENDED | {"hidden": [96, 48, 24], "bend": "silu", "anneal": True}
+finalists = {"mended": MENDED, "larger": LARGER, "larger, with noise": LARGER | {"noise": 0.2}}
+models, runs, ratios = {}, {}, {}
+for name, recipe in finalists.items():
+    models[name], runs[name] = attempt(recipe, frames=30)
+    seen = error_ratio(models[name], recipe, training)
+    ratios[name] = error_ratio(models[name], recipe, validation)
+    print(f"{name + ':':<20} error ratio {about(seen)} training, {about(ratios[name])} validation")
+
+# %% tags=["drawing", "slide"]
+# Drawing: the larger network's losses, without noise and with it
+_, axes = plt.subplots(1, 2, figsize=(10, 3.8), sharey=True)
+for ax, name in zip(axes, ["larger", "larger, with noise"], strict=True):
+    plots.plot_loss(runs[name], ax, log=False).set(title=name, ylim=(0.015, 0.05))
+    ax.grid(axis="y", color="0.9")
+plots.show("With noise, the training loss ends higher and the validation loss ends lower.")
+
+# %% tags=["guard"]
+clean, noisy = runs["larger"], runs["larger, with noise"]
+assert noisy.losses[-1] > clean.losses[-1]
+assert noisy.validation_losses[-1] < 0.95 * clean.validation_losses.min()
+
+# %% [markdown]
+# Noise makes the training error worse and the validation error better. Does it merely slow the
+# learning? Then stopping the clean run early would do as well, but its dashed curve never gets as
+# low. The course's `Autoencoder`, which lesson 10 uses, packages a recipe much like this one.
 
 # %% [markdown] tags=["slide"]
-# `Autoencoder` adds two things to our mended model:
+# ## Choosing flatters the winner's score
 #
-# - **It blurs its input in training.** Each pixel gets fresh random noise at every step, while the
-#   target stays clean. No row looks the same twice, so rows are hard to learn by heart.
-# - **It lowers the learning rate as it goes.** Long steps explore, and short ones settle.
-
-# %% [markdown]
-# It also has larger layers (96, 48 and 24 units), another smooth relative of ReLU called SiLU, and
-# a linear output, which can reach data in any units. Turn the blur off to see what that part buys.
+# We have tried about twenty recipes on the same 300 rows. The best score is partly skill, and
+# partly luck with those rows.
+#
+# To see luck alone, hold a contest between 200 "models" that guess labels at random.
 
 # %% tags=["slide"]
-from course_utils import Autoencoder
+guesses = np.random.default_rng(SEED).integers(10, size=(200, n))
+correct = guesses == labels
+luckiest = correct[:, validation].mean(axis=1).argmax()
+print(f"The winner, on the rows that chose it: accuracy {correct[luckiest, validation].mean():.2f}")
+print(f"The winner, on other rows: accuracy {correct[luckiest, training].mean():.2f}")
 
-results = {}
-for name, options in {"without blur": dict(noise=0), "with blur": {}}.items():
-    packaged = Autoencoder(random_state=SEED, **options).fit(pixels[training])
-    Z = packaged.transform(pixels)
-    X_hat = packaged.inverse_transform(Z)
-    seen, new = results[name] = [
-        reconstruction_error(X_hat[rows], pixels[rows]) / pca_error(pixels, training, rows)
-        for rows in (training, held_out)
-    ]
-    score = accuracy(Z, training, held_out)
-    print(f"{name}: error ratio {about(seen)} training, {about(new)} held-out; ", end="")
-    print(f"accuracy {about(score)}")
+# %% tags=["guard"]
+assert correct[luckiest, validation].mean() > 0.135 > 0.125 > correct[luckiest, training].mean()
+assert small_run.validation_losses[-1] > 1.1 * small_run.validation_losses.min()
+rescues = [{}, {"epochs": 4000}, {"hidden": [128, 64]}, {"rows": training[:400]}]
+given, longer, wider, fuller = (attempt(small | way)[1].validation_losses[-1] for way in rescues)
+assert fuller < 0.85 * min(given, longer, wider) and wider > small_run.validation_losses.min()
 
-# %%
-assert results["with blur"][0] > results["without blur"][0]
-assert results["with blur"][1] < min(results["without blur"][1], ratio) and score > 0.9
+# %% [markdown] tags=["slide"]
+# Choosing made a guesser look skilful. That is why we kept the **test** rows back.
+#
+# Now take the finalist with the best validation score, and open the test rows, once. Your
+# reconstruction error and your vote give the verdict.
+
+# %% tags=["finale", "slide"]
+chosen = min(ratios, key=ratios.get)  # the name with the lowest ratio
+Z_chosen = runs[chosen].position
+test_ratio = error_ratio(models[chosen], finalists[chosen], test)
+test_accuracy, pca_accuracy = accuracy(Z_chosen, test), accuracy(Z_pca, test)
+print(f"Chosen on the validation rows: {chosen}.")
+print(f"On the test rows, it has {about(test_ratio)} of PCA's error.")
+print(f"Its ten-neighbour accuracy is {about(test_accuracy)}, against PCA's {pca_accuracy:.2f}.")
+
+# %% tags=["drawing", "slide"]
+# Drawing: the test digits on both maps
+from_middle = np.linalg.norm(Z_chosen[test] - np.median(Z_chosen, axis=0), axis=1)
+middle = test[np.argsort(from_middle)[:200]]
+_, axes = plt.subplots(1, 3, figsize=(13, 4.6))
+plots.plot_map(Z_pca[test], labels[test], axes[0], "test digits: PCA", legend=False)
+plots.plot_map(Z_chosen[test], labels[test], axes[1], "test digits: autoencoder")
+plots.plot_map(Z_chosen[middle], labels[middle], axes[2], "its middle, enlarged", legend=False)
+plots.show("The test digits overlap on PCA's map, and keep to their kinds on the autoencoder's.")
+
+# %% tags=["guard"]
+assert chosen == "larger, with noise" and 0.4 < test_ratio < 0.58
+assert test_accuracy > 0.86 > 0.7 > pca_accuracy
 
 # %% [markdown]
-# The blur makes the training error worse and the held-out error better. It is the second that
-# tells us about new digits.
+# About half of PCA's error, from the same two numbers a digit. This time the validation score was
+# hardly flattered, but we could not know that until we looked. Nor is a test score exact. PCA was
+# never tuned, and its accuracy moved from 0.58 on one set of 300 rows to 0.67 on another.
 #
-# ## Try your own architecture
+# ### Exercise: one more try
 #
-# The **architecture** is the choice of layers and activations. Each change below trains a new
-# network for 100 epochs, with `depth` hidden layers on each side of the middle. The outermost has
-# `width` units, and each further one has half as many. How small can it be and still beat PCA? Does
-# depth help if the activation is linear?
+# A friend trains twenty more networks, and keeps the one with the best test score. What is the fair
+# way to say how good it is?
+#
+# - (a) Score it on new digits, from none of the three sets.
+# - (b) Report that test score, since no network was trained on the test rows.
+# - (c) Report its validation score.
 
+# %% tags=["exercise"]
+my_answer = ...
 
-# %%
-def try_design(width=32, depth=2, activation="elu"):
-    hidden = [max(2, width // 2**layer) for layer in range(depth)]
-    design = dict(hidden=hidden, bend=activation, middle="linear")
-    _, run, ratio = attempt(pixels, (training, held_out), rate=0.01, **design)
-    score = accuracy(run.position, training, held_out)
-    title = f"hidden {hidden}: error ratio {ratio:.2f}, accuracy {score:.2f}"
-    return view_map(run.position, labels, title=title)
-
-
-explore(try_design, width=(4, 128, 4), depth=(0, 3), activation=["elu", "relu", "linear"])
+check("09-test", my_answer)  # stuck? hint("09-test") or solution("09-test")
 
 # %% [markdown]
 # ## The price is a black box
 #
 # PCA gives one answer, and each of its axes is a picture that you can look at. Our network needed
-# a recipe found by trial, gives another map from each start, and spreads what it knows over
-# thousands of weights. Its loss never mentions distance, so the gaps on its map mean little.
-
-# %%
-print(f"Numbers learnt: network {mended.count_params():,}, ", end="")
-print(f"PCA {pca.components_.size + pca.mean_.size}")
-
-# %% [markdown]
+# a recipe found by trial, gives another map from each start, and spreads what it knows over some
+# 24,000 weights. PCA learnt 192 numbers: a mean digit and two components.
+#
 # A **GPU** is a processor that does thousands of multiplications at once. It pays when each step
 # multiplies very large matrices, as with photographs and millions of weights. Our steps are tiny,
 # and nothing in this course needs one.
 
+# %% tags=["guard"]
+assert round(models["larger"].count_params(), -3) == 24_000
+
+# %%
+progress()
+
 # %% [markdown] tags=["slide"]
 # ## What to remember
 #
-# - An autoencoder learns to copy rows through a narrow layer. That layer is the map.
-# - A falling loss proves little. Compare with PCA, on shuffled, held-out rows.
-# - The last layer must be able to reach the targets.
-# - ReLU units can die. Keep the latent layer linear.
+# - An autoencoder copies rows through a narrow layer. That layer is the map.
+# - Compare with PCA, on the same rows and in the same units.
+# - To find a cause, change one thing at a time.
+# - Let the last layer reach its targets, and keep the latent layer linear.
 # - Without activations, it finds PCA's plane.
-# - If validation loss rises while training loss falls, it is overfitting.
+# - Validation rows choose. Test rows report.
 
 # %% [markdown]
 # ## Further reading
