@@ -1,9 +1,11 @@
 """Exercises for lesson 07. Together, the first five solutions are t-SNE."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from course_utils.exercises.kinds import Choice, Code, Exercise
+from course_utils.exercises.kinds import Choice, Code, Descent, Exercise
 
 
 def conditional(D2: np.ndarray, sigma: np.ndarray) -> np.ndarray:
@@ -29,13 +31,18 @@ def kl_divergence(P: np.ndarray, Q: np.ndarray) -> float:
 
 
 def gradient(Z: np.ndarray, P: np.ndarray, Q: np.ndarray, t: np.ndarray) -> np.ndarray:
-    S = (P - Q) * t
-    # The sum over j of S_ij (z_i - z_j) is z_i times row i's total, less row i of S @ Z.
-    return 4 * (S.sum(axis=1, keepdims=True) * Z - S @ Z)
+    gaps = Z[:, None] - Z[None, :]  # (n, n, 2): gaps[i, j] is Z[i] - Z[j]
+    strength = (P - Q) * t  # (n, n): a pull where it is above zero, a push where it is below
+    return 4 * np.sum(strength[:, :, None] * gaps, axis=1)
+
+
+def gaussian_gradient(Z: np.ndarray, P: np.ndarray, Q: np.ndarray) -> np.ndarray:
+    gaps = Z[:, None] - Z[None, :]
+    return 4 * np.sum((P - Q)[:, :, None] * gaps, axis=1)
 
 
 def faulty_objective(Z: np.ndarray, P: np.ndarray) -> tuple[float, np.ndarray]:
-    """t-SNE with one mistake, for the student to diagnose from its run."""
+    """The friend's t-SNE in "07-faulty-run". Students' copies of the lesson import it."""
     t, _ = map_shares(_squared_distances(Z))
     Q = _by_row(t)
     return kl_divergence(P, Q), gradient(Z, P, Q, t)
@@ -61,16 +68,53 @@ def _gaussian(D2: np.ndarray, sigma: np.ndarray) -> np.ndarray:
     return _hollow(np.exp(-D2 / (2 * sigma[:, None] ** 2)))
 
 
+def _some_distances(rng: np.random.Generator) -> np.ndarray:
+    return _squared_distances(rng.normal(size=(rng.integers(3, 8), 3)).round(1))
+
+
 def _distances_and_widths(rng: np.random.Generator) -> tuple:
-    return _squared_distances(rng.normal(size=(5, 3))), rng.uniform(0.7, 2, 5)
+    D2 = _some_distances(rng)
+    return D2, rng.uniform(0.7, 2, len(D2)).round(1)
 
 
-def _gradient_inputs(rng: np.random.Generator) -> tuple:
-    p = conditional(*_distances_and_widths(rng))
-    Z = rng.normal(size=(5, 2))
-    t, Q = map_shares(_squared_distances(Z))
-    return Z, (p + p.T) / (2 * len(p)), Q, t
+def _joint(p: np.ndarray) -> np.ndarray:
+    return (p + p.T) / (2 * len(p))
 
+
+def _student_tables(Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Q and t, in the order that the gradient takes them."""
+    return map_shares(_squared_distances(Z))[::-1]
+
+
+def _gaussian_tables(Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return _with_shares(_hollow(np.exp(-_squared_distances(Z))))[::-1]
+
+
+def _gradient_inputs(rng: np.random.Generator, tables: Callable = _student_tables) -> tuple:
+    P = _joint(conditional(*_distances_and_widths(rng)))
+    Z = rng.normal(size=(len(P), 2)).round(1)
+    return Z, P, *tables(Z)
+
+
+def _twelve_points(ask: Callable, tables: Callable | None, learning_rate: float) -> Descent:
+    """Three groups of four, from a random start. `ask` is given the answer, the map and P."""
+    labels = np.repeat([0, 1, 2], 4)
+    P = _hollow(np.where(labels[:, None] == labels, 1, 0.02))
+    P /= P.sum()
+    return Descent(
+        start=np.random.default_rng(0).normal(0, 0.5, (12, 2)),
+        learning_rate=learning_rate,
+        steps=60,
+        ask=lambda answer, Z: ask(answer, Z, P),
+        loss=(lambda Z: kl_divergence(P, tables(Z)[0])) if tables else None,
+        labels=labels,
+    )
+
+
+_TWINS = np.array([[0.0, 0, 4], [0, 0, 4], [4, 4, 0]])
+_Z = np.array([[0.0, 0], [1, 0], [0, 2]])
+_P = np.array([[0, 0.1, 0.4], [0.1, 0, 0], [0.4, 0, 0]])
+_Q, _T = _student_tables(_Z)
 
 EXERCISES: dict[str, Exercise] = {
     "07-conditional": Code(
@@ -107,7 +151,24 @@ EXERCISES: dict[str, Exercise] = {
                 lambda D2, sigma: conditional(-D2, sigma)
             ),
             "These are the weights. Divide each row by its sum to make them shares.": _gaussian,
+            "The 2 is missing. Divide D2 by 2 * sigma**2.": (
+                lambda D2, sigma: conditional(2 * D2, sigma)
+            ),
+            "Square the width. Divide D2 by 2 * sigma**2.": (
+                lambda D2, sigma: conditional(D2, np.sqrt(sigma))
+            ),
+            "D2 / 2 * sigma**2 multiplies by sigma**2. Put brackets round the whole divisor.": (
+                lambda D2, sigma: conditional(D2, 1 / sigma)
+            ),
         },
+        edges={
+            "Two different rows at distance zero still pick each other.": (
+                _TWINS,
+                np.array([1.0, 2, 1]),
+            )
+        },
+        speed_up="Call np.exp once, on the whole table, with sigma[:, None] for the widths. Then "
+        "divide by weights.sum(axis=1, keepdims=True).",
     ),
     "07-perplexity": Code(
         perplexity_of,
@@ -135,10 +196,16 @@ EXERCISES: dict[str, Exercise] = {
                 lambda p: 2 ** np.log(perplexity_of(p))
             ),
         },
+        edges={
+            "A share of zero may be anywhere, and so may a share of 1.": (
+                np.array([[1, 0, 0], [0.5, 0.5, 0], [0.2, 0.3, 0.5]]),
+            )
+        },
+        speed_up="Call np.log once, on the whole table, and add up each row with axis=1.",
     ),
     "07-map-shares": Code(
         map_shares,
-        lambda rng: (_squared_distances(rng.normal(size=(5, 2))),),
+        lambda rng: (_some_distances(rng),),
         hints=[
             "There is no sigma and no exp here. As before, clear the diagonal before you sum.",
             "Q is t divided by one number, t.sum(). End with: return t, Q.",
@@ -162,6 +229,8 @@ EXERCISES: dict[str, Exercise] = {
                 lambda D2: map_shares(D2)[::-1]
             ),
         },
+        edges={"Two different points in one place have weight 1.": (_TWINS,)},
+        speed_up="1 / (1 + D2) makes the whole table at once, and t.sum() adds it all up.",
     ),
     "07-kl": Code(
         kl_divergence,
@@ -185,15 +254,24 @@ EXERCISES: dict[str, Exercise] = {
             "Take the sum, not the mean. P sums to 1, so it does the averaging already.": (
                 lambda P, Q: kl_divergence(P, Q) / np.count_nonzero(P)
             ),
+            "Use np.log, the natural logarithm, and not np.log2.": (
+                lambda P, Q: kl_divergence(P, Q) / np.log(2)
+            ),
+            "That is half the loss. Count each pair both ways, as ij and as ji.": (
+                lambda P, Q: kl_divergence(P, Q) / 2
+            ),
         },
+        edges={"P can be zero off the diagonal too.": (_P, _Q)},
+        descent=lambda: _twelve_points(lambda f, Z, P: f(P, _student_tables(Z)[0]), None, 2),
+        speed_up="Pick out the pairs with the mask P > 0, and call np.log and np.sum once each.",
     ),
     "07-gradient": Code(
         gradient,
         _gradient_inputs,
         hints=[
-            "Start with the (n, n) table S = (P - Q) * t. Z[:, None] - Z[None, :] holds every "
-            "z_i - z_j, with shape (n, n, 2).",
-            "Multiply those differences by S[:, :, None], sum over j (axis=1), and multiply by 4.",
+            "Each pair has one number, (p - q) * t, and one gap, z_i - z_j. Make a table of each: "
+            "strength, with shape (n, n), and gaps, with shape (n, n, 2).",
+            "Multiply gaps by strength[:, :, None], sum over j (axis=1), and multiply by 4.",
         ],
         explanation="It matches the slopes found by nudging each coordinate. Where p is above q "
         "a pair draws together, and where q is above p it moves apart.",
@@ -201,7 +279,7 @@ EXERCISES: dict[str, Exercise] = {
             "The sign is wrong. Use P - Q and z_i - z_j, and sum over j (axis=1).": (
                 lambda Z, P, Q, t: -gradient(Z, P, Q, t)
             ),
-            "The factor t is missing. Without it, this is the gradient for a Gaussian map.": (
+            "The factor t is missing. Each pair's number is (p - q) * t.": (
                 lambda Z, P, Q, t: gradient(Z, P, Q, np.ones_like(t))
             ),
             "The direction is right, but the factor 4 is missing.": (
@@ -211,7 +289,17 @@ EXERCISES: dict[str, Exercise] = {
                 lambda Z, P, Q, t: gradient(Z, P, Q, t) / 2
             ),
         },
-        loss=lambda Z, P, Q, t: kl_divergence(P, map_shares(_squared_distances(Z))[1]),
+        edges={
+            "Use P as it is given: here it has been multiplied by 4.": (_Z, 4 * _P, _Q, _T),
+            "Use P as it is given: here it is all zeros.": (_Z, 0 * _P, _Q, _T),
+            "Use Q as it is given: here it is all zeros.": (_Z, _P, 0 * _Q, _T),
+        },
+        loss=lambda Z, P, Q, t: kl_divergence(P, _student_tables(Z)[0]),
+        descent=lambda: _twelve_points(
+            lambda f, Z, P: f(Z, P, *_student_tables(Z)), _student_tables, 2
+        ),
+        speed_up="Make gaps = Z[:, None] - Z[None, :], multiply by ((P - Q) * t)[:, :, None], and "
+        "sum along axis=1.",
     ),
     "07-faulty-run": Choice(
         "c",
@@ -228,5 +316,36 @@ EXERCISES: dict[str, Exercise] = {
             "What is the least that a KL divergence can be?",
             "log(p / q) is negative when q is above p. What could make that so for every pair?",
         ],
+    ),
+    "07-gaussian": Code(
+        gaussian_gradient,
+        lambda rng: _gradient_inputs(rng, _gaussian_tables)[:3],
+        hints=[
+            "Only the middle link changes. What is the slope of exp(-s), written in terms of t?",
+            "That slope is -t, where Student's curve had -t**2. Multiply it by -p / t + 1 / T.",
+        ],
+        explanation="The middle link is now -t, so the factor t drops out. Nothing weakens a "
+        "spring at long range: the further apart two weak neighbours are, the harder they pull.",
+        mistakes={
+            "The sign is wrong. The slope of exp(-s) is negative.": (
+                lambda Z, P, Q: -gaussian_gradient(Z, P, Q)
+            ),
+            "You kept a factor of exp(-s). Multiply the links again, and see what cancels.": (
+                lambda Z, P, Q: gradient(Z, P, Q, _gaussian_tables(Z)[1])
+            ),
+            "That is the gradient for Student's t. One link of the chain has changed.": (
+                lambda Z, P, Q: gradient(Z, P, Q, _student_tables(Z)[1])
+            ),
+            "This is half the gradient. Each pair is still in the loss twice.": (
+                lambda Z, P, Q: gaussian_gradient(Z, P, Q) / 2
+            ),
+        },
+        edges={"P can be zero off the diagonal too.": (_Z, _P, _gaussian_tables(_Z)[0])},
+        loss=lambda Z, P, Q: kl_divergence(P, _gaussian_tables(Z)[0]),
+        descent=lambda: _twelve_points(
+            lambda f, Z, P: f(Z, P, _gaussian_tables(Z)[0]), _gaussian_tables, 0.5
+        ),
+        speed_up="Make gaps = Z[:, None] - Z[None, :], multiply by an (n, n, 1) table of each "
+        "pair's number, and sum along axis=1.",
     ),
 }
