@@ -1,10 +1,11 @@
 """Lesson 06: the distance loss on batches of pairs, and on a whole table of distances."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from course_utils.exercises.kinds import Choice, Code, Exercise
+from course_utils.exercises.kinds import Choice, Code, Descent, Exercise
 
 if TYPE_CHECKING:
     import tensorflow as tf
@@ -29,7 +30,7 @@ def relative_stress(y_hat: np.ndarray, y: np.ndarray) -> float:
 
 def gradient(Z: np.ndarray, Y: np.ndarray) -> np.ndarray:
     n = len(Z)
-    gaps = Z[:, None] - Z[None, :]  # (n, n, 2): gaps[i, j] is Z[i] - Z[j]
+    gaps = Z[:, None] - Z[None, :]  # gaps[i, j] is Z[i] - Z[j]
     Y_hat = np.linalg.norm(gaps, axis=2)
     # Where Y_hat is zero so is the gap, and any divisor but zero will do.
     stretch = (Y_hat - Y) / np.where(Y_hat > 0, Y_hat, 1)
@@ -41,8 +42,9 @@ def _table(points: np.ndarray) -> np.ndarray:
 
 
 def _batch(rng: np.random.Generator) -> tuple:
-    a, b = rng.uniform(0, 7, (2, 5, 4)).round(1)
-    return rng.normal(size=(4, 2)).round(2), a, b, np.linalg.norm(a - b, axis=1)
+    pairs, columns, axes = rng.integers(2, 7), rng.integers(3, 6), rng.integers(2, 4)
+    a, b = rng.uniform(0, 7, (2, pairs, columns)).round(1)
+    return rng.normal(size=(columns, axes)).round(1), a, b, np.linalg.norm(a - b, axis=1).round(1)
 
 
 def _on_map(W: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -50,10 +52,11 @@ def _on_map(W: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def _rows_with_twins(rng: np.random.Generator) -> tuple:
-    X = rng.uniform(0, 7, (5, 4)).round(1)
+    X = rng.uniform(0, 7, (rng.integers(5, 8), rng.integers(2, 6))).round(1)
     X[4] = X[1]
     X[2, 0] = X[0, 0]  # one shared measurement does not make two flowers the same
-    i, j = rng.permutation([(0, 2), (3, 3), (1, 4), (4, 0), (2, 3)]).T
+    more = rng.integers(len(X), size=(rng.integers(4), 2))
+    i, j = rng.permutation([(0, 2), (3, 3), (1, 4), (4, 0), *more]).T
     return X, i, j
 
 
@@ -63,7 +66,45 @@ def _kept(X: np.ndarray, i: np.ndarray, j: np.ndarray, keep: np.ndarray) -> tupl
 
 def _map_and_table(rng: np.random.Generator) -> tuple:
     n = rng.integers(4, 7)
-    return rng.normal(size=(n, 2)).round(2), _table(rng.normal(size=(n, 4)))
+    Z = rng.normal(size=(n, rng.integers(2, 4))).round(2)
+    return Z, _table(rng.normal(size=(n, 4))).round(1)
+
+
+def _table_loss(Z: np.ndarray, Y: np.ndarray) -> float:
+    return np.mean((_table(Z) - Y)[_pairs(len(Z))] ** 2)
+
+
+def _pairs(n: int) -> tuple[np.ndarray, ...]:
+    return np.triu_indices(n, 1)
+
+
+# For `watch`: three groups of four rows, in four dimensions.
+_GROUPS = np.repeat([0, 1, 2], 4)
+_ROWS = 3 * np.eye(4)[_GROUPS] - 0.75 + np.random.default_rng(0).normal(0, 0.4, (12, 4))
+_Y = _table(_ROWS)
+
+
+def _matrix_descent() -> Descent:
+    from course_utils.loops.startup import load_tensorflow
+    from course_utils.viewer import panel, points
+
+    tf, (i, j) = load_tensorflow(), _pairs(len(_ROWS))
+
+    def maps(path: np.ndarray, title: str) -> dict[str, Any]:
+        return panel(points(_ROWS @ path, _GROUPS), title=title)
+
+    return Descent(
+        start=np.random.default_rng(0).normal(0, 0.5, (4, 2)),
+        learning_rate=0.03,
+        steps=30,
+        ask=lambda answer, W: float(answer(tf.Variable(W), _ROWS[i], _ROWS[j], _Y[i, j])),
+        panel=maps,
+    )
+
+
+def _map_descent(ask: Callable, learning_rate: float, loss: Callable | None = None) -> Descent:
+    start = np.random.default_rng(1).normal(size=(len(_ROWS), 2))
+    return Descent(start, learning_rate, 40, ask, loss, labels=_GROUPS)
 
 
 EXERCISES: dict[str, Exercise] = {
@@ -90,7 +131,22 @@ EXERCISES: dict[str, Exercise] = {
             "That is the sum over the pairs. Take the mean.": lambda W, a, b, y: np.sum(
                 (_on_map(W, a, b) - y) ** 2
             ),
+            "That is half the loss. The distance loss carries no half.": lambda W, a, b, y: (
+                batch_loss(W, a, b, y) / 2
+            ),
         },
+        edges={
+            "A batch may hold just one pair.": (
+                np.array([[1.0, 0], [0, 1], [1, 1]]),
+                np.array([[3.0, 4, 0]]),
+                np.zeros((1, 3)),
+                np.array([4.0]),
+            )
+        },
+        tape=(0,),
+        descent=_matrix_descent,
+        speed_up="a @ W maps the whole batch at once, and tf.reduce_sum with axis=1 adds up each "
+        "pair's squares.",
     ),
     "06-usable-pairs": Code(
         usable_pairs,
@@ -115,6 +171,14 @@ EXERCISES: dict[str, Exercise] = {
                 usable_pairs(X, i, j)[2],
             ),
         },
+        edges={
+            "A short distance is usable. Only zero is not.": (
+                np.array([[1.0, 2], [1, 2.01], [4, 6]]),
+                np.array([0, 2]),
+                np.array([1, 0]),
+            )
+        },
+        speed_up="X[i] - X[j] gives every pair's gaps at once, and a mask picks those to keep.",
     ),
     "06-zero-start": Choice(
         "d",
@@ -129,7 +193,7 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "06-stress": Code(
         relative_stress,
-        lambda rng: tuple(rng.uniform(1, 7, (2, 6)).round(1)),
+        lambda rng: tuple(rng.uniform(1, 7, (2, rng.integers(3, 8))).round(1)),
         hints=[
             "There are two sums: one of squared errors, one of squared true distances.",
             "Divide the first sum by the second, and take np.sqrt of the result.",
@@ -151,11 +215,16 @@ EXERCISES: dict[str, Exercise] = {
                 lambda y_hat, y: np.sqrt(np.mean((y_hat / y - 1) ** 2))
             ),
         },
+        edges={"A true distance may be zero.": (np.array([1.0, 3, 2]), np.array([0.0, 3, 4]))},
+        descent=lambda: _map_descent(
+            lambda answer, Z: answer(_table(Z)[_pairs(len(Z))], _Y[_pairs(len(Z))]), 10
+        ),
+        speed_up="y_hat - y gives every error at once, and np.sum adds up a whole array.",
     ),
     "06-gradient": Code(
         gradient,
         _map_and_table,
-        loss=lambda Z, Y: np.mean((_table(Z) - Y)[np.triu_indices(len(Z), 1)] ** 2),
+        loss=_table_loss,
         hints=[
             "Y_hat = np.linalg.norm(gaps, axis=2). Its diagonal is zero, so divide by "
             "np.where(Y_hat > 0, Y_hat, 1).",
@@ -180,6 +249,17 @@ EXERCISES: dict[str, Exercise] = {
                 gradient(Z, Y) * (len(Z) - 1) / 2
             ),
         },
+        edges={
+            "Twin flowers share a place, so a distance off the diagonal can be zero too.": (
+                np.array([[0.0, 0], [0, 0], [3, 4]]),
+                np.array([[0.0, 0, 2], [0, 0, 2], [2, 2, 0]]),
+            )
+        },
+        descent=lambda: _map_descent(
+            lambda answer, Z: answer(Z, _Y), 1, loss=lambda Z: _table_loss(Z, _Y)
+        ),
+        speed_up="Make gaps = Z[:, None] - Z[None, :], and from it an (n, n) table of each pair's "
+        "number. Multiply the two, and sum along axis=1.",
     ),
     "06-new-flower": Choice(
         "a",
