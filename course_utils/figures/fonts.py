@@ -21,6 +21,7 @@ def find_letters(figure: Figure) -> str:
             if needed & _letters(path):
                 needed -= _letters(path)
                 text.set_fontfamily([*dict.fromkeys([*text.get_fontfamily(), _family(path)])])
+                text.set_fontweight("normal")  # it may have no bold
             if not needed:
                 break
         lacking |= needed

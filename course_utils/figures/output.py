@@ -48,5 +48,8 @@ def small_png(figure: Figure, dpi: float | None = None, crop: bool = True) -> by
     full, small = BytesIO(), BytesIO()
     box = "tight" if crop else None
     figure.savefig(full, dpi=dpi, bbox_inches=box, pil_kwargs={"compress_level": 0}, format="png")
-    Image.open(full).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(small, "png")
+    image = Image.open(full).convert("RGB")
+    # One round of k-means, which stops at so many changes, keeps a wide grey from turning pink.
+    changes = image.width * image.height
+    image.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=changes).save(small, "png")
     return small.getvalue()

@@ -160,7 +160,11 @@ class DistancesView(View):
         true_step = -self.learning_rate * self._mean_squared_error(path[0])[1]
         exact = np.allclose(steps[0], true_step, atol=1e-4 * np.abs(true_step).max())
         rule = {"pairs": self.pairs.tolist(), "y": self.y.tolist(), "rate": self.learning_rate}
-        return scene(self.run, panels, self.title) | {"distances": rule | {"exact": exact}}
+        data = scene(self.run, panels, self.title) | {"distances": rule | {"exact": exact}}
+        if len(path) == 1:  # from zero, so that dragging moves the loss up and down
+            top = max(self.run.losses[0], np.mean(self.y**2))
+            data["loss_axis"] = {"log": False, "limits": [0, top or 1]}
+        return data
 
 
 def _short(distance: float) -> str:

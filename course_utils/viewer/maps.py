@@ -47,7 +47,7 @@ def view_map(
 
     X: the original rows, for true neighbours by `metric`: "euclidean", "cosine" or "precomputed".
     images, values: what hovering shows, in place of X. The table's columns can colour the map.
-    colour: a number for each point, or a column's name, for a colour scale called `colour_name`.
+    colour: a column's name, or a number for each point, for a colour scale called `colour_name`.
     names: a text for each point, to hover over and search for. `show_names` writes them on the map.
     class_names: print each class on its cluster, if the classes are few.
     row_numbers: what to call the rows, if not 0, 1, 2... marked: indices, or a mask, to ring.
@@ -73,10 +73,12 @@ def view_map(
         "rows": rows.describe(np.arange(count)) if count <= MAX_ROWS_SENT else None,
         "decoded": None if decode is None else _decoded_grid(decode, path[-1]),
     }
-    if isinstance(colour, str):
-        colour, colour_name = rows.column(_place(colour, rows.columns)), colour_name or colour
-    given = [labelled] if colour is None else [by_colour(colour, count, colour_name), labelled]
-    return MapView(data, rows, given, class_names)
+    if colour is None or isinstance(colour, str):
+        given = [labelled]
+        choice = 0 if colour is None else 1 + _place(colour, rows.columns)
+    else:
+        given, choice = [by_colour(colour, count, colour_name), labelled], 0
+    return MapView(data, rows, given, choice, class_names)
 
 
 class MapView(View):
@@ -84,17 +86,19 @@ class MapView(View):
 
     scene: Data
 
-    def __init__(self, scene: Data, rows: Rows, given: list[Colouring], class_names: bool) -> None:
+    def __init__(
+        self, scene: Data, rows: Rows, given: list[Colouring], choice: int, class_names: bool
+    ) -> None:
         """given: the colourings to offer before the table's columns. The last is the labels'."""
         super().__init__(scene)
         self._rows, self._class_names = rows, class_names
         self._map, self._layer = scene["map"], scene["panels"][0]["layers"][0]
         self._plain = dict(self._layer)
         self._given = [self._tagged(colouring) for colouring in given]
-        offered = [colouring.get("colour_name") or "colour" for colouring in given]
-        offered[-1] = (given[-1]["colour_name"] or "label") if given[-1] else "nothing"
+        offered = [colouring["colour_name"] or "colour" for colouring in given[:-1]]
+        offered.append((given[-1]["colour_name"] or "label") if given[-1] else "nothing")
         self._map |= {"choices": offered + rows.columns, "labels_choice": len(given) - 1}
-        self._recolour(0)
+        self._recolour(choice)
         self.answers = {"describe": rows.describe, "select": self._select, "colour": self._recolour}
 
     @property
