@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 import course_utils
 
 PACKAGE = Path(course_utils.__file__).parent
-# A part may import its own layer and those below.
+# A part may import its own layer and those below. The floor is run, numerics and all the rest.
 LAYERS = [
     {"cli", "copies"},
     {"exercises"},
@@ -18,9 +19,9 @@ LAYERS = [
     {"quality"},
     {"methods"},
     {"loops"},
-    {"run", "numerics", "datasets", "reporting", "files"},
 ]
-DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
+DEPTH = defaultdict(lambda: len(LAYERS))
+DEPTH.update({part: depth for depth, layer in enumerate(LAYERS) for part in layer})
 MODULES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]
 
 

@@ -134,7 +134,7 @@ def test_table_and_errors():
     for rows in (1, 2, 3):
         with pytest.raises(ValueError, match=f"4 or more rows, and X has {rows}"):
             score_map(X[:rows], X[:rows, :2])
-    with pytest.raises(ValueError, match="rows of X are identical"):
+    with pytest.raises(ValueError, match="rows are identical"):
         score_map(0 * X, X)
     with pytest.raises(ValueError, match="150 rows"):
         score_map(X, X[:10])

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from course_utils.loops.startup import load_tensorflow
+from course_utils.numerics.threads import shared
 
 tf = load_tensorflow()
 
@@ -42,6 +43,7 @@ def forget_custom_gradients() -> None:
             _gradient_registry._registry.pop(operation.get_attr("_gradient_op_type").decode(), None)
 
 
+@shared
 @contextmanager
 def without_rewriting() -> Iterator[None]:
     """Skip TensorFlow's search for a better graph, which a short training never repays."""

@@ -7,17 +7,19 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csr_array, issparse
 from scipy.spatial import KDTree
+from sklearn.exceptions import ConvergenceWarning
 
 from course_utils.numerics.distances import Distances
 from course_utils.numerics.inputs import as_rows, check_distances
 from course_utils.numerics.rows import Rows, median_row, minus
-from course_utils.numerics.threads import RunJobs
+from course_utils.numerics.threads import RunJobs, shared
 
 TREE_COLUMNS = 3  # up to here, as on a map, a tree finds neighbours without visiting every row
 EXACT_ROWS = 12_000  # above this, `of_all` looks only in nearby cells
 MAX_SPARSE_ROWS = 50_000  # a sparse table has no cells, so `of_all` compares every pair
 CELL_ROWS = 200  # rows in an average cell
 NEARBY_CELLS = 24
+ONE_AT_A_TIME = 16  # so few neighbours are found sooner by taking the nearest again and again
 JOB_ROWS = 900  # rows that one thread searches for at a time
 
 
@@ -40,7 +42,7 @@ class Neighbours:
 
     @classmethod
     def among(cls, rows: Rows, metric: str = "euclidean") -> Self:
-        """A search of rows that an estimator has already checked and centred. Nothing is copied."""
+        """A search of rows that the caller has already checked and centred. Nothing is copied."""
         search = cls.__new__(cls)
         search.rows, search.metric = rows, metric
         return search
@@ -122,22 +124,39 @@ def _nearest(
     for part, block, own in distances.blocks(points):
         if itself is not None:
             block[np.arange(len(block)), itself[part]] = np.inf
-        found[part] = np.argpartition(block, k - 1, axis=1)[:, :k]
-        squared[part] = np.take_along_axis(block, found[part], axis=1) + own
+        found[part], least = _smallest(block, k)
+        squared[part] = least + own
     return found, np.maximum(squared, 0)  # rounding can take a duplicate below zero
+
+
+def _smallest(block: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """The places and values of the k smallest numbers in each row. It may spoil the block."""
+    if k > ONE_AT_A_TIME:
+        places = np.argpartition(block, k - 1, axis=1)[:, :k]
+        return places, np.take_along_axis(block, places, axis=1)
+    rows, all_places, values = np.arange(len(block)), [], []
+    for _ in range(k):
+        all_places.append(block.argmin(axis=1))
+        values.append(block[rows, all_places[-1]])
+        block[rows, all_places[-1]] = np.inf
+    return np.transpose(all_places), np.transpose(values)
+
+
+@shared
+def _allow_empty_cells() -> Any:
+    """k-means warns when duplicate rows leave a cell empty, which does no harm here."""
+    return warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
 
 
 def _cells(X: np.ndarray, rng: np.random.Generator) -> list[tuple[np.ndarray, np.ndarray]]:
     """Split the rows by k-means. A cell's candidates are the rows that have it as a nearby cell."""
-    # Slow to import, and only large tables need them.
-    from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.cluster import KMeans  # slow to import, and only large tables need it
 
     # Rough cells will do: five rounds of k-means, on a fifth of the rows.
     sample = X[rng.choice(len(X), len(X) // 5, replace=False)]
     seed = int(rng.integers(2**31))
     kmeans = KMeans(len(X) // CELL_ROWS, init="random", n_init=1, max_iter=5, random_state=seed)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # duplicate rows
+    with _allow_empty_cells():
         centres = kmeans.fit(sample).cluster_centers_
     nearby, squared = _nearest(X, Distances(centres), NEARBY_CELLS)
     home = nearby[np.arange(len(X)), squared.argmin(axis=1)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
 from threading import Lock
 
@@ -11,6 +11,7 @@ from threadpoolctl import ThreadpoolController
 
 CORES = min(cpu_count(), 8)  # each core adds up a gradient of its own, so more would repay little
 THREADED_ROWS = 1000  # with fewer, waking a thread costs more than its job
+_libraries = cache(ThreadpoolController)  # finding the libraries takes milliseconds
 RunJobs = Callable[[Sequence[Callable]], list]
 
 
@@ -29,36 +30,38 @@ def workers(rows: int) -> Iterator[RunJobs]:
 
     pool = ThreadPoolExecutor(CORES)
     try:
-        with _ONE_BLAS_THREAD:
+        with _one_blas_thread():
             yield side_by_side if rows >= THREADED_ROWS else one_by_one
     finally:
         pool.shutdown(cancel_futures=True)  # an interrupt does not wait for the queue
 
 
-class _OneBlasThread:
-    """Hold NumPy's matrix library to one thread: its own would compete with ours, even idle.
+def shared(change: Callable[[], AbstractContextManager]) -> Callable:
+    """Make a passing change to a setting of the whole process safe for threads that overlap.
 
-    The setting belongs to the whole process. So when fits overlap, the first to come in changes
-    it, and the last to leave puts it back.
+    The first to come in makes the change, and the last to leave undoes it.
     """
+    lock, undo, users = Lock(), ExitStack(), 0
 
-    def __init__(self) -> None:
-        self.lock = Lock()
-        self.users = 0
-        self.undo = ExitStack()
+    @contextmanager
+    def changed() -> Iterator[None]:
+        nonlocal users
+        with lock:
+            if users == 0:
+                undo.enter_context(change())
+            users += 1
+        try:
+            yield
+        finally:
+            with lock:
+                users -= 1
+                if users == 0:
+                    undo.close()
 
-    def __enter__(self) -> None:
-        with self.lock:
-            if self.users == 0:
-                self.undo.enter_context(_libraries().limit(limits=1, user_api="blas"))
-            self.users += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self.lock:
-            self.users -= 1
-            if self.users == 0:
-                self.undo.close()
+    return changed
 
 
-_libraries = cache(ThreadpoolController)  # finding the libraries takes milliseconds
-_ONE_BLAS_THREAD = _OneBlasThread()
+@shared
+def _one_blas_thread() -> AbstractContextManager:
+    """The threads of NumPy's matrix library would compete with ours, even while idle."""
+    return _libraries().limit(limits=1, user_api="blas")

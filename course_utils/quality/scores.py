@@ -11,6 +11,7 @@ from scipy.stats import mode
 from course_utils.numerics.inputs import as_numbers, as_rows, check_directions
 from course_utils.numerics.labels import is_measured
 from course_utils.numerics.neighbours import Neighbours
+from course_utils.numerics.scaling import centre_and_scale
 from course_utils.numerics.settings import check_count
 from course_utils.quality.overlaps import persistence
 from course_utils.quality.ranks import Places, distance_ranks, true_places
@@ -101,21 +102,22 @@ def score_table(
 
 
 def _checked(X: Any, Y: Any, labels: Any, metric: str) -> tuple[Neighbours, Neighbours]:
-    data = Neighbours(X, metric)
-    n = len(data)
+    rows = as_rows(X, metric)
+    n = rows.shape[0]
     if n < FEWEST_ROWS:
         raise ValueError(
             f"Scores need {FEWEST_ROWS} or more rows, and X has {n}. So few can always be drawn "
             "exactly in a plane, so their scores would say nothing."
         )
-    if metric == "cosine":
-        check_directions(as_rows(X, metric))
-    if not abs(data.rows).max():
-        raise ValueError("All rows of X are identical, so there is nothing to keep. Check X.")
     Y = as_numbers(Y, name="Y")
     if len(Y) != n or (labels is not None and np.shape(labels) != (n,)):
         raise ValueError(f"X has {n} rows. Give Y one row, and labels one value, for each of them.")
-    return data, Neighbours(Y)
+    if metric == "precomputed":
+        return Neighbours(rows, metric), Neighbours(Y)
+    if metric == "cosine":
+        check_directions(rows)
+    # Unlike the data, the map may have collapsed to a point. It then scores as chance.
+    return Neighbours.among(centre_and_scale(rows)[0], metric), Neighbours(Y)
 
 
 def _parted(points: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -175,8 +177,3 @@ def _label_accuracy(
     for count in np.unique(voters):
         winners[voters == count] = mode(votes[voters == count, :count], axis=1)[0]
     return float(np.mean(winners == classes[scored])), ""
-
-
-def neighbour_finder(X: np.ndarray, k: int) -> Any:
-    search = Neighbours(X)
-    return lambda rows: search.of(rows, k)
