@@ -193,6 +193,7 @@ kept = np.array([np.var(X @ direction(angle)) for angle in angles])
 total = np.var(X, axis=0).sum()
 best_angle = angles[errors.argmin()]  # argmin gives the position of the smallest entry
 
+# allclose means equal but for rounding.
 assert np.allclose(errors + kept, total), "Lost and kept should add up to the total."
 
 # %% tags=["drawing", "slide"]
@@ -424,7 +425,7 @@ check("04-eigenvector", my_answer)  # stuck? hint("04-eigenvector") or solution(
 #
 # 1. **Turn it level.** Project on *both* components, the columns of a matrix $W$. That gives
 #    $Z = XW$, and nothing is lost.
-# 2. **Make it equally wide.** Divide each column of $Z$ by its length, $s$. Call the result $U$.
+# 2. **Make it equally wide.** Divide each column of $Z$ by its length $s$, to get $U$.
 #
 # To get the cloud back, stretch $U$ by $s$, and turn it with $W^\top$.
 

@@ -278,7 +278,9 @@ plt.title("This line is too long, so uphill is outwards at both ends")
 plots.show("A line of length 5, with an arrow at each end that points away from the other end.")
 
 # %% [markdown] tags=["slide"]
-# ### Add up the lines that meet at a point
+# ### Every line is a spring
+#
+# The slope for a point adds up the lines that meet there:
 #
 # $$
 # \frac{\partial J}{\partial z_i} = \frac{2}{m} \sum_{j \ne i}
@@ -287,7 +289,7 @@ plots.show("A line of length 5, with an arrow at each end that points away from 
 # $$
 #
 # Descent goes against the gradient. So a line that is **too long pulls** its ends together, and
-# one that is **too short pushes** them apart. Each line is a spring whose natural length is $y$.
+# one that is **too short pushes** them apart. It acts as a spring whose natural length is $y$.
 
 # %% tags=["drawing", "slide"]
 # Drawing: a spring that is too long, just right and too short
@@ -339,8 +341,8 @@ gradient = use("05-gradient")
 # Z \leftarrow Z - \alpha \, \frac{\partial J}{\partial Z}
 # $$
 #
-# The arrows show that move, from our random map. Which learning rate $\alpha$ gives the lowest loss
-# after one step? Which makes things worse?
+# Take one step from our random map, drawn as arrows. Which learning rate $\alpha$ gives the lowest
+# loss? Which makes things worse?
 
 
 # %% tags=["drawing", "slide"]
@@ -566,11 +568,11 @@ plots.show("Circles round A and B cross at two places. One is too near to C, and
 # %% [markdown] tags=["slide"]
 # ### The least loss depends on the shape
 #
-# If that is the cause, four points that were flat to begin with should reach zero. We test three
-# shapes:
+# If the third dimension causes the error, four points that were flat to begin with should reach
+# zero. We test three shapes:
 #
 # - **flat**: four points on a sloping plane;
-# - **ours**: a thin tetrahedron;
+# - **ours**: a thin tetrahedron, a solid with four triangular faces;
 # - **regular**: a tetrahedron whose six edges all equal our mean distance, 4.7.
 
 # %%
