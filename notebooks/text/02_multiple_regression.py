@@ -491,8 +491,11 @@ print("least squares:", best_w.round(1).tolist())
 assert plain.converged and np.allclose(plain.position, best_w, atol=1e-3)
 
 # %% [markdown]
-# All eleven numbers agree. But are the predictions any good? Call the square root of the mean
-# squared error the **typical error**. To judge it, ask how well we would do with no fit at all.
+# All eleven numbers agree.
+
+# %% [markdown] tags=["slide"]
+# Are the fit's predictions any good? Call the square root of the mean squared error the **typical
+# error**. To judge it, ask how well we would do with no fit at all.
 
 
 # %% tags=["slide"]
@@ -627,10 +630,13 @@ assert correlation[4, 5] == np.abs(np.triu(correlation, k=1)).max()
 # measures of cholesterol. Raise one's weight and lower the other's, and the predictions barely
 # change. So the loss is nearly level in that direction: a valley again, and one that standardising
 # cannot remove.
+
+# %% [markdown] tags=["slide"]
+# Is correlation really what slows the fit? This table also has more columns than the made-up one,
+# and noisy targets.
 #
-# That is a good story, but this table also has more columns than the made-up one, and noisy
-# targets. For a control, shuffle each column separately. That keeps its numbers, and breaks its
-# ties to the others. Then try the suspect pair alone, and with two more blood tests.
+# For a control, shuffle each column separately. That keeps its numbers, and breaks its ties to the
+# others. Then try the suspect pair alone, and with two more blood tests.
 
 # %% tags=["slide"]
 shuffled = np.random.default_rng(SEED).permuted(X_train, axis=0)  # each column by itself
@@ -807,9 +813,10 @@ check("02-top-speed", my_top_speed)  # stuck? hint("02-top-speed") or solution("
 # On a steady slope, momentum settles at a **top speed**. If that speed along the valley's floor is
 # what matters, it should predict how many times sooner the ten-feature fit arrives.
 
-# %% tags=["slide"]
+# %%
 top_speed = use("02-top-speed")
 
+# %% tags=["slide"]
 for beta in [0.5, 0.8, 0.9, 0.99]:
     predicted = top_speed(1.0, 0.1, beta) / top_speed(1.0, 0.1, 0.0)
     path = roll(np.zeros(11), X_train, y_train, 0.1, beta, 5000)

@@ -511,7 +511,7 @@ plots.show("The scores -1, 1 and 0 become 0.37, 2.72 and 1, then the shares 0.09
 # $$
 
 
-# %%
+# %% tags=["slide-code"]
 def forward(X, W1, b1, W2, b2):
     A = X @ W1 + b1  # (n, d) @ (d, h): a column for each of h hidden units
     H = relu(A)
@@ -766,7 +766,7 @@ def loss(Y, Y_hat):  # the cross-entropy, in TensorFlow's functions
 # `atol` allows a small difference.)
 
 
-# %%
+# %% tags=["slide"]
 def taped_gradient(model, X, Y):
     with tf.GradientTape() as tape:
         J = loss(Y, model(X))
@@ -776,7 +776,7 @@ def taped_gradient(model, X, Y):
 model = network(start)
 for ours, theirs in zip(backward(X, Y, *start), taped_gradient(model, X, Y), strict=True):
     assert np.allclose(ours, theirs, atol=0.001), "backward and the tape should agree"
-print(f"With ReLU, all {model.count_params()} slopes agree.")
+print(f"With ReLU, backpropagation and the tape agree on all {model.count_params()} slopes.")
 
 # %%
 hidden_gradient = use("03-backpropagation")
@@ -787,7 +787,7 @@ dS = (model(X).numpy() - Y) / len(X)
 ours = hidden_gradient(start[0], start[1], start[2], X, dS)
 theirs = taped_gradient(model, X, Y)[0]
 assert np.allclose(ours, theirs, atol=0.001), "hidden_gradient and the tape should agree"
-print(f"With the sigmoid, all {ours.size} slopes of W1 agree.")
+print(f"With the sigmoid, all {ours.size} slopes of W1 agree too.")
 
 # %% tags=["guard"]
 assert np.allclose(network(start)(X), forward(X, *start)[2], atol=0.001)
