@@ -26,30 +26,53 @@ def place(x: np.ndarray, X: np.ndarray, Z: np.ndarray, k: int) -> np.ndarray:
     return np.median(Z[nearest], axis=0)
 
 
+def strangers(X_new: np.ndarray, X: np.ndarray) -> np.ndarray:
+    limit = max(np.sort(np.linalg.norm(X - x, axis=1))[1] for x in X)  # entry 0 is x itself
+    return np.array([np.linalg.norm(X - x, axis=1).min() > limit for x in X_new])
+
+
 def batch_affinities(P: np.ndarray, rows: np.ndarray) -> np.ndarray:
     block = P[rows][:, rows]
     return block / block.sum()
 
 
 def _rank_tables(rng: np.random.Generator) -> tuple:
-    X = rng.normal(size=(14, 5))
+    n = rng.integers(6, 16)
+    X = rng.normal(size=(n, 6))
     true, mapped = (cdist(A, A).argsort().argsort() for A in (X, X[:, :2]))
-    return true, mapped, int(rng.integers(3, 6))
+    return true, mapped, int(rng.integers(1, (n + 1) // 2))
 
 
 def _distances(rng: np.random.Generator) -> tuple:
-    y = rng.uniform(1, 5, 10)
-    return y, (y + rng.uniform(0, 3, 10)) ** 2
+    pairs = rng.integers(4, 12)
+    y, y_hat = rng.choice(np.arange(1, 100), (2, pairs), replace=False)
+    return y / 10, y_hat**2 / 100
 
 
 def _new_row(rng: np.random.Generator) -> tuple:
-    x, X, Z = (rng.normal(size=shape) for shape in [(4,), (12, 4), (12, 2)])
-    return x, X, Z, int(rng.choice([3, 5]))
+    n, d = rng.integers(7, 14), rng.integers(3, 6)
+    x, X, Z = (rng.normal(size=shape).round(2) for shape in [(d,), (n, d), (n, 2)])
+    return x, X, Z, int(rng.integers(3, 7))
+
+
+def _arrivals(rng: np.random.Generator) -> tuple:
+    """New rows at all sorts of distances from the old ones, in units that vary."""
+    n, m, d = rng.integers(4, 10), rng.integers(6, 14), rng.integers(2, 5)
+    X = rng.normal(size=(n, d))
+    X_new = X[rng.integers(n, size=m)] + rng.normal(size=(m, d)) * rng.uniform(0.1, 3, (m, 1))
+    unit = rng.choice([0.1, 1, 100])
+    return X_new.round(2) * unit, X.round(2) * unit
+
+
+def _gaps(X: np.ndarray) -> np.ndarray:
+    """Each row's distance to the nearest other row."""
+    return np.sort(cdist(X, X))[:, 1]
 
 
 def _batch(rng: np.random.Generator) -> tuple:
-    half = np.triu(rng.uniform(size=(7, 7)), 1)
-    return (half + half.T) / (2 * half.sum()), rng.permutation(7)[:4]
+    n = rng.integers(4, 9)
+    half = np.triu(rng.integers(1, 10, (n, n)), 1)
+    return (half + half.T) / (2 * half.sum()), rng.permutation(n)[: rng.integers(3, n)]
 
 
 EXERCISES: dict[str, Exercise] = {
@@ -76,6 +99,8 @@ EXERCISES: dict[str, Exercise] = {
                 neighbours_kept(t, m, k) * k / len(t)
             ),
         },
+        speed_up="a comparison such as map_ranks <= k tests the whole table at once, and & "
+        "joins two such tests.",
     ),
     "10-trust": Code(
         trustworthiness,
@@ -101,13 +126,23 @@ EXERCISES: dict[str, Exercise] = {
             "The penalty is summed over n rows, so divide by n too.": lambda t, m, k: (
                 1 - len(t) * (1 - trustworthiness(t, m, k))
             ),
+            "A true neighbour is free, and earns no refund. Use np.maximum(..., 0).": (
+                lambda t, m, k: (
+                    1
+                    - 2
+                    * np.sum(t[(m >= 1) & (m <= k)] - k)
+                    / (len(t) * k * (2 * len(t) - 3 * k - 1))
+                )
+            ),
         },
+        speed_up="true_ranks[map_ranks <= k] picks out every neighbour's true rank at once.",
     ),
     "10-order": Code(
         rank_correlation,
         _distances,
         hints=[
-            "y.argsort().argsort() replaces each distance by its rank, as in our function `ranks`.",
+            "y.argsort() lists which entry stands in each place. A second argsort turns that into "
+            "the place of each entry, which is its rank.",
             "np.corrcoef(a, b) is a 2 by 2 table. The correlation of a with b is entry [0, 1].",
         ],
         explanation="Only the order counts, so the map's units do not matter. Most pairs of rows "
@@ -122,7 +157,12 @@ EXERCISES: dict[str, Exercise] = {
             "np.corrcoef gives a table. Return its entry [0, 1].": lambda y, y_hat: np.corrcoef(
                 y.argsort().argsort(), y_hat.argsort().argsort()
             ),
+            "Keep the sign. A map that reverses the order should score below zero.": (
+                lambda y, y_hat: abs(rank_correlation(y, y_hat))
+            ),
         },
+        edges={"Here the order is reversed.": (np.array([1.0, 2, 3]), np.array([9.0, 5, 4]))},
+        speed_up="y.argsort().argsort() finds all the ranks at once.",
     ),
     "10-diagnose": Choice(
         "c",
@@ -159,6 +199,57 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "That is the nearest row alone. Use all k.": lambda x, X, Z, k: place(x, X, Z, 1),
         },
+        edges={
+            "Here x is a copy of an old row, and that row is its nearest.": (
+                np.array([0.0, 0]),
+                np.array([[0.0, 0], [1, 0], [5, 0]]),
+                np.array([[1.0, 2], [3, 4], [8, 9]]),
+                1,
+            )
+        },
+        speed_up="np.linalg.norm(X - x, axis=1) gives all the distances at once.",
+    ),
+    "10-strangers": Code(
+        strangers,
+        _arrivals,
+        hints=[
+            "Find the limit first. For each old row, how far is it to the nearest other old row? "
+            "The limit is the largest of those distances.",
+            "For an old row x, np.sort(np.linalg.norm(X - x, axis=1)) starts with 0, its distance "
+            "to itself. A new row is not in X, so its smallest distance is the one to compare.",
+        ],
+        explanation="The limit comes from the data, so it works in any units. A new row of the "
+        "same kind is seldom the loneliest of all. But one wild old row would raise the limit, "
+        "and let strangers in.",
+        mistakes={
+            "Your limit is 0: each old row's nearest is itself. Leave the row itself out.": (
+                lambda X_new, X: cdist(X_new, X).min(axis=1) > 0
+            ),
+            "Your limit is the mean gap, which many old rows exceed. Use the largest.": (
+                lambda X_new, X: cdist(X_new, X).min(axis=1) > _gaps(X).mean()
+            ),
+            "Your limit is the distance across the whole table. Use distances to nearest rows.": (
+                lambda X_new, X: cdist(X_new, X).min(axis=1) > cdist(X, X).max()
+            ),
+            "A new row is not in X, so do not skip its smallest distance.": (
+                lambda X_new, X: np.sort(cdist(X_new, X))[:, 1] > _gaps(X).max()
+            ),
+            "Those are the familiar rows. Turn the test round.": (
+                lambda X_new, X: ~strangers(X_new, X)
+            ),
+        },
+        edges={
+            "A row that is only as lonely as the loneliest old row is no stranger.": (
+                np.array([[-2.0, 0], [-3, 0]]),
+                np.array([[0.0, 0], [1, 0], [3, 0]]),
+            ),
+            "Two old rows may be equal. Each is then the other's nearest, at distance 0.": (
+                np.array([[3.0, 0]]),
+                np.array([[0.0, 0], [0, 0], [9, 0], [10, 0]]),
+            ),
+        },
+        speed_up="loop over rows, but never over pairs: np.linalg.norm(X - x, axis=1) gives all "
+        "the distances from one row.",
     ),
     "10-batch": Code(
         batch_affinities,
@@ -178,14 +269,18 @@ EXERCISES: dict[str, Exercise] = {
             "P is joint: the whole table sums to 1, not each row.": lambda P, rows: (
                 P[rows][:, rows] / P[rows][:, rows].sum(axis=1, keepdims=True)
             ),
+            "Keep the rows in the order given, which is the order of the batch's points.": (
+                lambda P, rows: batch_affinities(P, np.sort(rows))
+            ),
         },
+        speed_up="P[rows] picks all the rows at once, and [:, rows] then picks the columns.",
     ),
     "10-choose": Choice(
         "a",
         {
             "a": "The question is about large distances, where MDS scored best. Report the "
             "stress too, and confirm the answer with distances in the original table.",
-            "b": "t-SNE would show three clear groups, but the gaps between them mean little.",
+            "b": "t-SNE may show three clear groups, but it tends to make unequal gaps look alike.",
             "c": "An autoencoder's loss never mentions distance. Its decoder can undo any "
             "stretching of the map, so nothing keeps the gaps true.",
         },
