@@ -200,6 +200,15 @@ def test_only_what_can_be_seen_is_picked(opened):
         assert view.read("viewer.tool.row") is None
 
 
+def test_points_outside_the_lasso_fade(opened):
+    with opened(view_map([[0, 0], [1, 1]])) as view:
+        inside = np.array(view.spots()[0])
+        view.lasso(inside + [(-20, -20), (20, -20), (0, 20)])
+        x, y = np.array(view.spots(), int).T
+        blue = np.array(to_rgb(plots.COLOURS[0]))
+        assert screen_of(view)[y, x] == pytest.approx(np.array([blue, 0.7 + 0.3 * blue]), abs=0.02)
+
+
 def test_a_ring_means_its_own_point_and_hides_with_it(opened):
     Z = np.array([[0, 0], [0.01, 0], [-1, -1], [1, 1]])
     with opened(view_map(Z, [0, 1, 1, 1], marked=[0])) as view:

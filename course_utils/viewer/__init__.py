@@ -1,6 +1,9 @@
 """One viewer for the whole course.
 
-Run -> views.py -> a scene (plain data, layers.py) -> js/ in the browser, or picture.py
+    Run -> views.py, maps.py, distances.py -> a scene (plain data: layers.py) -> js/ or picture.py
+
+view.py holds a scene, screen.py shows it in a notebook, and controls.py remakes it on demand.
+lab/ is a JupyterLab extension that shows a view's saved picture once its kernel has gone.
 """
 
 from course_utils.viewer.controls import explore

@@ -3,7 +3,6 @@
 import os
 from base64 import b64encode
 from collections.abc import Callable
-from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from course_utils.figures.fonts import find_letters_or_warn
+from course_utils.new_files import write_new
 from course_utils.viewer import picture
 from course_utils.viewer.layers import Data
 from course_utils.viewer.screen import show
@@ -44,7 +44,7 @@ class View:
 
         No file is replaced: if map.pdf exists, this writes map-2.pdf. Returns the path written.
         """
-        path = Path(path).expanduser()
+        path = Path(path)
         kind = path.suffix.lower().removeprefix(".")
         if kind == "html":
             content = whole_page(self.data(offline=True), self.alt or path.stem).encode()
@@ -54,7 +54,7 @@ class View:
             content = picture.for_print(figure, kind)
         else:
             raise ValueError(f"End the name in .html, .pdf, .svg or .png, not {path.name!r}.")
-        return _write_new(path, content)
+        return write_new(path.with_suffix(""), {path.suffix: content})[0]
 
     def data(self, offline: bool = False) -> Data:
         """Everything the browser needs. `offline` adds what it would otherwise ask the kernel."""
@@ -73,12 +73,3 @@ class View:
 
     def _ipython_display_(self) -> None:
         show(self)
-
-
-def _write_new(path: Path, content: bytes) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-    free = next(name for name in chain([path], numbered) if not os.path.lexists(name))
-    with free.open("xb") as file:  # "x" refuses a file, or a link, that has appeared since
-        file.write(content)
-    return free

@@ -1,14 +1,15 @@
 // The tool for maps: hovering and holding a row, its true neighbours, and the lasso.
 import { ColourChooser, Search } from "./choosers.js";
 import { Decoder } from "./decoder.js";
-import { RING } from "./marks.js";
+import { ZOOM_STEP } from "./keys.js";
+import { LAYERS, RING } from "./marks.js";
 import { button, make } from "./page.js";
 import { Rows } from "./rows.js";
 import { ring, stroke } from "./strokes.js";
-import { ZOOM_STEP } from "./keys.js";
 
 const REACH = 14; // pixels within which the pointer picks a point
 const RINGED_MATCHES = 500;
+const VEIL = 0.7; // the opacity of the paper laid over points outside the lasso
 const HINT = "Hover over a point. Click to hold it. Pinch or Ctrl+scroll to zoom.";
 
 export class MapTool {
@@ -152,12 +153,19 @@ export class MapTool {
     return any;
   }
 
+  // Fade everything, and draw the selected points again.
+  highlight(pen, panel) {
+    Object.assign(pen, { fillStyle: pen.paper, globalAlpha: VEIL });
+    pen.fillRect(0, 0, pen.width, pen.height);
+    pen.globalAlpha = 1;
+    const chosen = new Uint8Array(panel.spots[0].x.length);
+    for (const row of this.selected) chosen[row] = 1;
+    LAYERS.points(pen, this.layer, panel.spots[0], panel, (row) => chosen[row]);
+  }
+
   overlay(pen, panel) {
     const { x, y } = panel.spots[0];
-    const dots = new Path2D();
-    for (const row of this.selected) if (this.isShown(row)) dots.rect(x[row] - 1, y[row] - 1, 2, 2);
-    pen.fillStyle = pen.ink;
-    pen.fill(dots);
+    if (this.selected.length) this.highlight(pen, panel);
     for (const row of this.search.found.slice(0, RINGED_MATCHES)) ring(pen, "ink", x[row], y[row], 6, 1.5);
     if (this.row !== null) {
       for (const other of this.about?.neighbours ?? []) {

@@ -31,14 +31,14 @@ export const LAYERS = {
     marker(pen, layer.colour, spots.x[head], spots.y[head], 7);
   },
 
-  points(pen, layer, spots, { viewer, spec, zoom }) {
+  points(pen, layer, spots, { viewer, spec, zoom }, wanted = () => true) {
     const { x, y } = spots;
     // Markers shrink as a map fills, and grow as it is zoomed.
     const radius = (pen.em / 15) * clamp((14 * zoom ** 0.35) / x.length ** 0.21, 1.2, 6);
     const styleOf = (i) => (layer.scale ? shadeOf(pen, layer.values.data[i], layer.scale) : (layer.codes?.data[i] ?? layer.colour));
     // A layer with `rows` marks those points of the first, and is hidden with them.
     const codes = (layer.rows ? spec.layers[0] : layer).codes?.data;
-    const shown = (i) => !codes || !viewer.legend.hidden.has(codes[layer.rows?.data[i] ?? i]);
+    const shown = (i) => wanted(i) && !viewer.legend.hidden.has(codes?.[layer.rows?.data[i] ?? i]);
     if (x.length > STAMP_FROM && !layer.ring) stampAll(pen, spots, radius, styleOf, shown);
     else {
       for (let i = 0; i < x.length; i++) {
