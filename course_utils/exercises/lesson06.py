@@ -94,7 +94,7 @@ def _matrix_descent() -> Descent:
         return panel(points(_ROWS @ path, _GROUPS), title=title)
 
     return Descent(
-        start=np.random.default_rng(0).normal(0, 0.5, (4, 2)),
+        start=np.random.default_rng(0).normal(0, 2, (4, 2)),
         learning_rate=0.03,
         steps=30,
         ask=lambda answer, W: float(answer(tf.Variable(W), _ROWS[i], _ROWS[j], _Y[i, j])),
@@ -103,8 +103,9 @@ def _matrix_descent() -> Descent:
 
 
 def _map_descent(ask: Callable, learning_rate: float, loss: Callable | None = None) -> Descent:
-    start = np.random.default_rng(1).normal(size=(len(_ROWS), 2))
-    return Descent(start, learning_rate, 40, ask, loss, labels=_GROUPS)
+    # Too wide a start, so that a wrong sign spreads the map. A small one would shrink to a dot.
+    start = np.random.default_rng(1).normal(0, 4, (len(_ROWS), 2))
+    return Descent(start, learning_rate, 60, ask, loss, labels=_GROUPS)
 
 
 EXERCISES: dict[str, Exercise] = {
@@ -217,7 +218,7 @@ EXERCISES: dict[str, Exercise] = {
         },
         edges={"A true distance may be zero.": (np.array([1.0, 3, 2]), np.array([0.0, 3, 4]))},
         descent=lambda: _map_descent(
-            lambda answer, Z: answer(_table(Z)[_pairs(len(Z))], _Y[_pairs(len(Z))]), 10
+            lambda answer, Z: answer(_table(Z)[_pairs(len(Z))], _Y[_pairs(len(Z))]), 5
         ),
         speed_up="y_hat - y gives every error at once, and np.sum adds up a whole array.",
     ),

@@ -99,8 +99,8 @@ def _gradient_inputs(rng: np.random.Generator, tables: Callable = _student_table
 def _twelve_points(ask: Callable, tables: Callable | None, learning_rate: float) -> Descent:
     """Three groups of four, from a random start. `ask` is given the answer, the map and P."""
     labels = np.repeat([0, 1, 2], 4)
-    P = _hollow(np.where(labels[:, None] == labels, 1, 0.02))
-    P /= P.sum()
+    rows = 3 * np.eye(3)[labels] + np.random.default_rng(0).normal(0, 0.7, (12, 3))
+    P = _joint(conditional(_squared_distances(rows), np.ones(12)))
     return Descent(
         start=np.random.default_rng(0).normal(0, 0.5, (12, 2)),
         learning_rate=learning_rate,
