@@ -27,9 +27,11 @@ LESSONS = [f"{number:02}" for number in range(12)]
 ESTIMATORS = ["MDS", "TSNE", "ParametricTSNE", "Autoencoder"]
 PICKLER = f"""
 import pickle
+import numpy
 import course_utils.datasets
 
-X = course_utils.datasets.iris().X
+# Iris has tied distances, between which only rounding would choose. The noise parts them.
+X = course_utils.datasets.iris().X + numpy.random.default_rng(0).normal(0, 0.001, (150, 4))
 stored = {{}}
 for name in {ESTIMATORS}:
     model = getattr(course_utils, name)(random_state=3)

@@ -188,8 +188,8 @@ class Rest:
         if self.tolerance is None or fall <= 0 or abs(loss - loss_before) > self.tolerance * fall:
             return False
         # A loss can also hold still while the position bounces from side to side.
-        travelled = np.abs(position - self.start).max()
-        return bool(np.abs(self.move).max() <= math.sqrt(self.tolerance) * travelled)
+        travelled = np.linalg.norm(position - self.start)
+        return bool(np.linalg.norm(self.move) <= math.sqrt(self.tolerance) * travelled)
 
     def _look_around(
         self, step: int, position: np.ndarray, loss: float, slope: np.ndarray, frozen: bool

@@ -21,7 +21,7 @@ from course_utils.run import Run
 
 ONLY_ROUNDING = 1e-5  # a start whose distances are this near to true is already the answer
 # Of the stress's whole fall. A random start falls much further, so its share is smaller.
-TOLERANCE = {"classical": 1e-3, "random": 1e-4}
+TOLERANCE = {"classical": 3e-4, "random": 4e-5}
 FLOAT32_UP_TO = 300  # in scaled units
 BLOCK_ROWS = 256
 
