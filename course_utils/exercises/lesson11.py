@@ -19,6 +19,11 @@ def standardise(X: np.ndarray) -> np.ndarray:
     return (X - X.mean(axis=0)) / np.where(spread > 0, spread, 1)
 
 
+def balance(X: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    columns_of_kind = np.bincount(kinds)  # how many 0s, how many 1s, and so on
+    return X / np.sqrt(columns_of_kind[kinds])
+
+
 def oddness(distances: np.ndarray, k: int) -> np.ndarray:
     return np.sort(distances, axis=1)[:, k]
 
@@ -29,24 +34,42 @@ def similarities(X: np.ndarray) -> np.ndarray:
 
 
 def _table(rng: np.random.Generator) -> np.ndarray:
-    return rng.integers(1, 30, size=(6, 3)) * np.array([1.0, 2, 10])
+    """Whole numbers, in columns of unlike size. No column is constant."""
+    rows, columns = rng.integers(4, 8), rng.integers(2, 5)
+    values = [rng.permutation(np.arange(-9.0, 30))[:rows] for _ in range(columns)]
+    return np.column_stack(values) * rng.choice([1, 2, 10], columns)
 
 
 def _with_gaps(rng: np.random.Generator) -> tuple:
     X = _table(rng)
-    X[rng.permutation(6)[:3], [0, 1, 2]] = np.nan
+    X[rng.permutation(len(X))[: X.shape[1]], range(X.shape[1])] = np.nan  # one in each column
     return (X,)
 
 
 def _with_constant(rng: np.random.Generator) -> tuple:
     X = _table(rng)
-    X[:, rng.integers(3)] = 4
+    X[:, rng.integers(X.shape[1])] = rng.integers(1, 9)
     return (X,)
 
 
+def _with_kinds(rng: np.random.Generator) -> tuple:
+    # Half of each column is 1 and half is -1: standardised, and easy to read.
+    half, columns = rng.integers(2, 4), rng.integers(4, 8)
+    X = np.column_stack([rng.permutation([1.0, -1.0] * half) for _ in range(columns)])
+    return X, rng.permutation([0, 0, 1, *rng.choice([0, 2, 3], columns - 3)])
+
+
+def _distances_between(X: np.ndarray) -> np.ndarray:
+    return np.linalg.norm(X[:, None] - X, axis=2).round(2)
+
+
 def _distances(rng: np.random.Generator) -> tuple:
-    X = rng.normal(size=(6, 2))
-    return np.linalg.norm(X[:, None] - X, axis=2), int(rng.integers(2, 4))
+    rows = rng.integers(5, 8)
+    return _distances_between(rng.normal(size=(rows, 2))), int(rng.integers(1, rows - 1))
+
+
+def _columns_alike(kinds: np.ndarray) -> np.ndarray:
+    return (kinds[:, None] == kinds).sum(axis=1)
 
 
 EXERCISES: dict[str, Exercise] = {
@@ -58,7 +81,7 @@ EXERCISES: dict[str, Exercise] = {
             "np.where(np.isnan(X), medians, X) takes the median at a gap, and X elsewhere.",
         ],
         "Each gap now holds a typical value for its column. That value is a guess, and it pulls "
-        "the row towards the middle of the map, so we shall put a ring round such rows.",
+        "the row towards the middle of the table, so we shall put a ring round such rows.",
         {
             "That is the mean, which one wild value can drag a long way. Use the median.": (
                 lambda X: np.where(np.isnan(X), np.nanmean(X, axis=0), X)
@@ -74,6 +97,12 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "Zero is not a typical value: no penguin weighs nothing. Use the median.": (
                 lambda X: np.nan_to_num(X)
+            ),
+        },
+        edges={
+            "There are no gaps.": (np.array([[1.0, 0], [3, 4]]),),
+            "One column has two gaps, and a true zero.": (
+                np.array([[np.nan, 1], [0, 2], [np.nan, 3], [5, 4], [6, 9]]),
             ),
         },
     ),
@@ -98,6 +127,7 @@ EXERCISES: dict[str, Exercise] = {
                 lambda X: X.var(axis=0) / X.var()
             ),
         },
+        edges={"One column is constant.": (np.array([[1.0, 7, 0], [3, 7, 6]]),)},
     ),
     "11-standardise": Code(
         standardise,
@@ -119,6 +149,48 @@ EXERCISES: dict[str, Exercise] = {
                 lambda X: X / np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
             ),
         },
+        edges={
+            "No column is constant, and one varies very little.": (
+                np.array([[0.001, 5], [0.003, 1], [0.008, 3]]),
+            ),
+        },
+        speed_up="Find X.mean(axis=0) and X.std(axis=0) once, and work on the whole table.",
+    ),
+    "11-balance": Code(
+        balance,
+        _with_kinds,
+        [
+            "A kind with m standardised columns has a total variance of m. What variance should "
+            "each of them have instead?",
+            "Multiplying a column by c multiplies its variance by c squared. "
+            "np.sum(kinds == kinds[j]) counts the columns of the same kind as column j.",
+        ],
+        "Each of a kind's m columns needs variance 1 / m. Variance is in squared units, so we "
+        "divide the column by the square root of m.",
+        {
+            "Dividing a column by m divides its variance by m squared, which is too much.": (
+                lambda X, kinds: X / _columns_alike(kinds)
+            ),
+            "That gives the large kinds even more say. They need less.": (
+                lambda X, kinds: X * np.sqrt(_columns_alike(kinds))
+            ),
+            "That shrinks all the columns alike, so no share changes. Count each kind's columns.": (
+                lambda X, kinds: X / np.sqrt(len(kinds))
+            ),
+            "The kinds are now equal, but each one's variances must add up to 1.": (
+                lambda X, kinds: X / np.sqrt(_columns_alike(kinds) * len(set(kinds)))
+            ),
+        },
+        edges={
+            "All the columns are of one kind.": (
+                np.array([[1.0, -1, 1, 1], [-1, 1, -1, -1]]),
+                np.array([2, 2, 2, 2]),
+            ),
+            "The values are not all 1 or -1.": (
+                standardise(np.array([[1.0, 2, 9], [4, 0, 3], [6, 7, 4]])),
+                np.array([1, 0, 1]),
+            ),
+        },
     ),
     "11-diagnose": Choice(
         "c",
@@ -134,6 +206,29 @@ EXERCISES: dict[str, Exercise] = {
             "Go through the features. Does a difference in each make two pupils less alike?",
             "What could you tell about a pupil from the locker number alone?",
         ],
+    ),
+    "11-similarity": Code(
+        similarities,
+        lambda rng: (rng.normal(size=(rng.integers(3, 6), rng.integers(2, 6))).round(2),),
+        [
+            "np.linalg.norm(X, axis=1, keepdims=True) gives the rows' lengths, shape (n, 1).",
+            "Divide each row by its length. Then unit @ unit.T holds every dot product.",
+        ],
+        "Each row has similarity 1 with itself. For rows of length 1, the squared distance is "
+        "2 - 2 * similarity, so the most similar word is also the nearest.",
+        {
+            "Those are plain dot products. Divide each row by its length first.": (
+                lambda X: X @ X.T
+            ),
+            "You divided by the columns' lengths. A row's length needs axis=1.": (
+                lambda X: (X / np.linalg.norm(X, axis=0)) @ (X / np.linalg.norm(X, axis=0)).T
+            ),
+            "Both rows' lengths belong in the division. Scale the rows, then multiply.": (
+                lambda X: X @ X.T / np.sum(X**2, axis=1, keepdims=True)
+            ),
+        },
+        edges={"Two rows point opposite ways.": (np.array([[3.0, 4], [-6, -8], [4, -3]]),)},
+        speed_up="Divide each row by its length, and get every dot product at once with @.",
     ),
     "11-oddness": Code(
         oddness,
@@ -158,26 +253,13 @@ EXERCISES: dict[str, Exercise] = {
                 lambda distances, k: np.sort(distances, axis=0)[:, k]
             ),
         },
-    ),
-    "11-similarity": Code(
-        similarities,
-        lambda rng: (rng.normal(size=(4, 3)),),
-        [
-            "np.linalg.norm(X, axis=1, keepdims=True) gives the rows' lengths, shape (n, 1).",
-            "Divide each row by its length. Then unit @ unit.T holds every dot product.",
-        ],
-        "Each row has similarity 1 with itself. For rows of length 1, the squared distance is "
-        "2 - 2 * similarity, so the most similar word is also the nearest.",
-        {
-            "Those are plain dot products. Divide each row by its length first.": (
-                lambda X: X @ X.T
+        edges={
+            "Two rows are the same, so each one's nearest other row is at distance 0.": (
+                _distances_between(np.array([[0.0], [0], [3]])),
+                1,
             ),
-            "You divided by the columns' lengths. A row's length needs axis=1.": (
-                lambda X: (X / np.linalg.norm(X, axis=0)) @ (X / np.linalg.norm(X, axis=0)).T
-            ),
-            "Both rows' lengths belong in the division. Scale the rows, then multiply.": (
-                lambda X: X @ X.T / np.sum(X**2, axis=1, keepdims=True)
-            ),
+            "k is as large as it can be.": (_distances_between(np.array([[0.0], [1], [5]])), 2),
         },
+        speed_up="np.sort(distances, axis=1) sorts all the rows at once.",
     ),
 }

@@ -7,6 +7,7 @@ body, columns     the columns under the header
 features          which of them are measurements
 reading           read_table, which puts these together
 table, saving     the result, and writing its map to files
+    upload, workspace the student's file in a notebook, and all that is made from it
 """
 
 from course_utils.tables.reading import read_table
