@@ -2,23 +2,11 @@
 
 import numpy as np
 
-from course_utils.datasets import Dataset, blobs
 from course_utils.exercises.kinds import Choice, Code, Exercise
-from course_utils.run import Run
 
-
-def mystery_table() -> Dataset:
-    """The practice problem's table. Reading this spoils it."""
-    return blobs([0, 9, 40, 49, 80, 89], rows=25, columns=5)
-
-
-def puzzling_run(X: np.ndarray) -> Run:
-    """A run for the student to diagnose: cut short while the map is under one unit wide."""
-    from course_utils.methods.tsne import TSNE  # checking an exercise should not wait for Numba
-
-    run = TSNE(init="random").fit(X).run_
-    end = 1 + np.flatnonzero(np.ptp(run.path, axis=(1, 2)) < 1)[-1]
-    return Run(run.steps[:end], run.path[:end], run.losses[:end])
+# Students' older copies of the lesson import these two from here.
+from course_utils.exercises.puzzles import mystery_table as mystery_table
+from course_utils.exercises.puzzles import puzzling_run as puzzling_run
 
 
 def centres(Z: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -38,19 +26,60 @@ def share_inside(neighbours: np.ndarray, members: np.ndarray) -> float:
     return np.mean(members[neighbours[members]])
 
 
-def _members(rng: np.random.Generator, count: int) -> np.ndarray:
-    return rng.permutation(12) < count
+def positions(points: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    line = b - a
+    return (points - a) @ line / (line @ line)
+
+
+def valley(t: np.ndarray) -> tuple[int, int]:
+    left = np.sum(np.abs(t) < 0.25)
+    middle = np.sum(np.abs(t - 0.5) < 0.25)
+    right = np.sum(np.abs(t - 1) < 0.25)
+    return middle, min(left, right)
+
+
+def _points(rng: np.random.Generator, rows: int) -> np.ndarray:
+    return rng.normal(2, 3, (rows, rng.integers(2, 5))).round(1)
+
+
+def _points_and_labels(rng: np.random.Generator) -> tuple:
+    names = rng.choice(9, rng.integers(2, 5), replace=False)
+    labels = rng.permutation(np.repeat(names, rng.integers(2, 5, len(names))))
+    return _points(rng, len(labels)), labels
+
+
+def _members(rng: np.random.Generator, rows: int) -> np.ndarray:
+    return rng.permutation(rows) < rng.integers(rows // 2, rows - 1)
+
+
+def _two_clusters(rng: np.random.Generator) -> tuple:
+    rows = int(rng.integers(6, 13))
+    return _members(rng, rows), _members(rng, rows)
 
 
 def _neighbours_and_members(rng: np.random.Generator) -> tuple:
-    others = [rng.permutation(np.delete(np.arange(12), row))[:3] for row in range(12)]
-    return np.array(others), _members(rng, 7)
+    rows, k = int(rng.integers(5, 11)), rng.integers(2, 5)
+    others = [rng.permutation(np.delete(np.arange(rows), row))[:k] for row in range(rows)]
+    return np.array(others), _members(rng, rows)
+
+
+def _points_and_line(rng: np.random.Generator) -> tuple:
+    a, b, *points = _points(rng, int(rng.integers(4, 9)))
+    return np.array(points), a, b
+
+
+def _places(rng: np.random.Generator) -> tuple:
+    return (np.sort(rng.uniform(-0.5, 1.5, rng.integers(8, 30))).round(2),)
+
+
+def _three_counts(t: np.ndarray) -> list:
+    return [np.sum(np.abs(t - centre) < 0.25) for centre in (0, 0.5, 1)]
 
 
 EXERCISES: dict[str, Exercise] = {
     "08-centres": Code(
         centres,
-        lambda rng: (rng.normal(size=(9, 2)), rng.permutation([1, 1, 4, 4, 4, 7, 7, 7, 7])),
+        _points_and_labels,
         hints=[
             "np.unique(labels) lists the labels in order. Z[labels == label] is one group's rows.",
             "Take each group's mean with axis=0, collect them in a list, and call np.array on it.",
@@ -67,7 +96,31 @@ EXERCISES: dict[str, Exercise] = {
             "The table is on its side. Give one row for each label.": (
                 lambda Z, labels: centres(Z, labels).T
             ),
+            "These are in order of first appearance. Follow the order of np.unique(labels).": (
+                lambda Z, labels: [Z[labels == k].mean(axis=0) for k in dict.fromkeys(labels)]
+            ),
         },
+        edges={
+            "one label has a single row": (
+                np.array([[1.0, 2], [3, 6], [8, 0]]),
+                np.array([5, 5, 2]),
+            ),
+        },
+    ),
+    "08-lowest-loss": Choice(
+        "d",
+        {
+            "a": "A lower loss means a closer match to P, but each perplexity has a different P.",
+            "b": "A higher loss is no virtue either. These losses measure different things.",
+            "c": "More steps would lower them, but they would still be losses for different "
+            "targets.",
+            "d": "The perplexity changes P, so these are marks for different tests. Compare "
+            "losses only between runs with the same data and perplexity, such as random starts.",
+        },
+        hints=[
+            "The loss compares Q with P. Which of the two depends on the perplexity?",
+            "Were these maps all trying to match the same table?",
+        ],
     ),
     "08-mystery": Choice(
         "b",
@@ -87,24 +140,9 @@ EXERCISES: dict[str, Exercise] = {
             "Look for the count that stays the same longest. Then watch how those islands join.",
         ],
     ),
-    "08-lowest-loss": Choice(
-        "d",
-        {
-            "a": "A lower loss means a closer match to P, but each perplexity has a different P.",
-            "b": "A higher loss is no virtue either. These losses measure different things.",
-            "c": "More steps would lower each loss a little. They would still be losses for "
-            "different targets.",
-            "d": "The perplexity changes P, so these are marks for different tests. Compare "
-            "losses only between runs with the same data and perplexity, such as random starts.",
-        },
-        hints=[
-            "The loss compares Q with P. Which of the two depends on the perplexity?",
-            "Were these maps all trying to match the same table?",
-        ],
-    ),
     "08-spread": Code(
         spread,
-        lambda rng: (rng.normal(3, [1, 2, 4], size=(6, 3)),),
+        lambda rng: (_points(rng, int(rng.integers(3, 8))),),
         hints=[
             "Subtract the centre, points.mean(axis=0), from every row.",
             "Square, sum along axis=1 for each row's squared distance, take the mean, then the "
@@ -128,13 +166,19 @@ EXERCISES: dict[str, Exercise] = {
             "The centre needs one mean for each column. Use mean(axis=0).": (
                 lambda points: np.sqrt(np.mean(np.sum((points - points.mean()) ** 2, axis=1)))
             ),
+            "That is the mean distance. Take the mean of the squares first, and the root last.": (
+                lambda points: np.linalg.norm(points - points.mean(axis=0), axis=1).mean()
+            ),
         },
+        edges={"there is only one point": (np.array([[3.0, 4]]),)},
     ),
     "08-spikes": Choice(
         "a",
         {
             "a": "The map is a fraction of a unit wide and the loss has hardly moved. The run "
-            "stopped during early exaggeration, before the push could open the clusters out.",
+            "stopped during early exaggeration, before the push could open the clusters out. "
+            "Stopping early misleads, and a flat loss is no sign of the end: it is flat at the "
+            "start too. Wait until the exaggeration is over, and the loss has fallen and settled.",
             "b": "These are the same digits that gave rounded clusters earlier. Read the axes.",
             "c": "A diverging run throws points far away and raises the loss. This map is tiny.",
             "d": "A low perplexity gives many small clumps spread over a wide map. This map is "
@@ -147,7 +191,7 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "08-overlap": Code(
         overlap,
-        lambda rng: (_members(rng, 8), _members(rng, 6)),
+        _two_clusters,
         hints=[
             "For arrays of True and False, a & b means both and a | b means either.",
             "np.sum counts the True values. Divide the count for both by the count for either.",
@@ -166,6 +210,13 @@ EXERCISES: dict[str, Exercise] = {
             "Adding the two sizes counts the shared rows twice. Count a | b.": (
                 lambda a, b: np.sum(a & b) / (np.sum(a) + np.sum(b))
             ),
+            "The words `and` and `or` take one True or False. For whole arrays, use & and |.": (
+                lambda a, b: np.sum(a and b) / np.sum(a or b)
+            ),
+        },
+        edges={
+            "the clusters share no row": (np.array([True, False]), np.array([False, True])),
+            "the clusters are the same": (np.array([True, False]), np.array([True, False])),
         },
     ),
     "08-inside": Code(
@@ -176,8 +227,8 @@ EXERCISES: dict[str, Exercise] = {
             "Those entries are row numbers, so members[...] of them says which are inside. The "
             "mean of True and False values is the share that is True.",
         ],
-        explanation="Near 1, the cluster keeps to itself in the data. Lower, and the map has "
-        "drawn a border between rows that are true neighbours.",
+        explanation="A low score shows that the group's border runs between true neighbours. Only "
+        "rows near the border can lower it, so a high score proves much less.",
         mistakes={
             "You looked at every row's neighbours. Keep only the members' rows.": (
                 lambda neighbours, members: np.mean(members[neighbours])
@@ -188,6 +239,86 @@ EXERCISES: dict[str, Exercise] = {
             "You divided by the number of members, but each has k neighbours. Use np.mean.": (
                 lambda neighbours, members: members[neighbours[members]].sum() / members.sum()
             ),
+        },
+        edges={
+            "the cluster has one member": (
+                np.array([[1], [2], [1]]),
+                np.array([False, True, False]),
+            ),
+        },
+    ),
+    "08-positions": Code(
+        positions,
+        _points_and_line,
+        hints=[
+            "Measure from a: the line runs along b - a, and a point x lies at x - a. As in lesson "
+            "04, a dot product says how far one arrow reaches along another.",
+            "(points - a) @ (b - a) is 0 at a, as it should be. What is it at b? Divide by that.",
+        ],
+        explanation="Every row, however many columns it has, is now one number, and one number "
+        "for each row is something that we can count and draw.",
+        mistakes={
+            "That is the distance along the line, so b is not at 1. Divide by the line's length "
+            "once more.": lambda points, a, b: positions(points, a, b) * np.linalg.norm(b - a),
+            "a is at 0, but b is not at 1. What does your formula give for b? Divide by that.": (
+                lambda points, a, b: (points - a) @ (b - a)
+            ),
+            "These are measured from the origin, so a is not at 0. Subtract a from the points.": (
+                lambda points, a, b: points @ (b - a) / ((b - a) @ (b - a))
+            ),
+            "That is the whole distance from a. Only the part along the line counts.": (
+                lambda points, a, b: np.linalg.norm(points - a, axis=1) / np.linalg.norm(b - a)
+            ),
+            "The line runs backwards. It should be 0 at a and 1 at b.": (
+                lambda points, a, b: positions(points, b, a)
+            ),
+            "* multiplies entry by entry. A dot product also adds the entries up: use @.": (
+                lambda points, a, b: (points - a) * (b - a) / ((b - a) @ (b - a))
+            ),
+        },
+        edges={
+            "the points lie before a and beyond b": (
+                np.array([[-1.0, 5], [7, -2]]),
+                np.array([1.0, 0]),
+                np.array([3.0, 0]),
+            ),
+        },
+    ),
+    "08-valley": Code(
+        valley,
+        _places,
+        hints=[
+            "np.sum(np.abs(t - 0.5) < 0.25) counts the middle window. Count the ends likewise.",
+            "Look at the slope. It has no valley, yet its middle is below one of its ends. Which "
+            "end can the middle never be below, wherever the top of the hill is?",
+        ],
+        explanation="A hill rises to its top and then only falls, so between two places it is "
+        "never lower than both. The bar is the emptier end.",
+        mistakes={
+            "With the fuller end as the bar, a plain slope would count as a valley.": (
+                lambda t: (_three_counts(t)[1], max(_three_counts(t)[::2]))
+            ),
+            "A steep slope can have a middle below the mean of its ends, as in the picture.": (
+                lambda t: (_three_counts(t)[1], np.mean(_three_counts(t)[::2]))
+            ),
+            "Even level ground has a middle below the sum of its ends.": (
+                lambda t: (_three_counts(t)[1], sum(_three_counts(t)[::2]))
+            ),
+            "Your end windows run on for ever. All three must have the same width.": (
+                lambda t: (_three_counts(t)[1], min(np.sum(t < 0.25), np.sum(t > 0.75)))
+            ),
+            "The two are in the wrong order. Return the middle count first.": (
+                lambda t: valley(t)[::-1]
+            ),
+        },
+        edges={
+            "a row exactly on the edge of a window is in none": (
+                np.array([-0.25, 0, 0.25, 0.5, 0.75, 0.9, 1, 1.1]),
+            ),
+            "rows lie on the edges of the right-hand window": (
+                np.array([-0.1, 0, 0.1, 0.75, 1, 1.25]),
+            ),
+            "every window is empty": (np.array([-2.0, 3]),),
         },
     ),
 }
