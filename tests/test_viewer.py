@@ -6,6 +6,7 @@ import subprocess
 import sys
 from base64 import b64decode
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -17,6 +18,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
+from matplotlib.image import imread
 from scipy.optimize import approx_fprime
 from scipy.spatial.distance import cdist, pdist
 
@@ -140,6 +142,14 @@ def test_the_picture_puts_a_runaway_line_where_it_is():
     pixels = np.asarray(figure.canvas.buffer_rgba())[::-1, :, :3] / 255
     column, row = figure.axes[0].transData.transform([0, 6]).astype(int)
     assert pixels[row, column] == pytest.approx(to_rgb(plots.COLOURS[2]), abs=0.05)
+
+
+def test_a_note_goes_beneath_the_picture_and_its_legend():
+    figure = view_distances(SOLID, Z[:4]).figure()
+    png(figure)  # the first layout moves a little
+    plain, noted = (imread(BytesIO(png(figure, note)))[..., :3] for note in ["", "tilt: 0"])
+    assert np.abs(noted[: len(plain), : plain.shape[1]] - plain).mean() < 0.002
+    assert noted[len(plain) :].min() < 0.2
 
 
 def test_a_short_legend_takes_no_width_from_the_panels():

@@ -73,6 +73,15 @@ def test_framing_follows_a_map_that_grows(opened):
         expect(view.status).to_have_text("step 1 of 4, loss 0.5")
 
 
+def test_a_frame_looks_the_same_whatever_was_shown_before(opened):
+    Z = RNG.normal(size=(9, 2))
+    with opened(view_map(run_of([Z / 100 - 123_456, Z]))) as view:  # the first has long ticks
+        last = view.picture()
+        view.button("Play").click()
+        eventually(lambda: view.read("!viewer.playing"))
+        assert view.picture() == last
+
+
 def test_space_pauses_and_keys_stay_in_the_view_until_escape(opened):
     with opened(view_map(run_of(RNG.normal(size=(3000, 3, 2))))) as view:
         view.page.evaluate("window.heard = []; onkeydown = (event) => { heard.push(event.key) }; 0")

@@ -32,8 +32,8 @@ def show(alt: str) -> None:
         if figure.canvas.required_interactive_framework:  # a script with a window to draw in
             plt.show()
         elif get_ipython():
-            data = {"text/plain": alt, "image/png": b64encode(small_png(figure)).decode()}
-            display(data, metadata=alt_metadata(alt), raw=True)
+            png = b64encode(small_png(rendered(figure))).decode()
+            display({"text/plain": alt, "image/png": png}, metadata=alt_metadata(alt), raw=True)
     finally:
         plt.close(figure)
 
@@ -43,13 +43,15 @@ def alt_metadata(alt: str) -> dict[str, Any]:
     return {"image/png": {"alt": alt}}
 
 
-def small_png(figure: Figure, dpi: float | None = None, crop: bool = True) -> bytes:
+def rendered(figure: Figure, dpi: float | None = None, crop: bool = True) -> Image.Image:
+    file, box = BytesIO(), "tight" if crop else None
+    figure.savefig(file, dpi=dpi, bbox_inches=box, pil_kwargs={"compress_level": 0}, format="png")
+    return Image.open(file).convert("RGB")
+
+
+def small_png(image: Image.Image) -> bytes:
     """A PNG of 256 colours. It looks the same, at a third of the size in a saved notebook."""
-    full, small = BytesIO(), BytesIO()
-    box = "tight" if crop else None
-    figure.savefig(full, dpi=dpi, bbox_inches=box, pil_kwargs={"compress_level": 0}, format="png")
-    image = Image.open(full).convert("RGB")
     # One round of k-means, which stops at so many changes, keeps a wide grey from turning pink.
-    changes = image.width * image.height
-    image.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=changes).save(small, "png")
-    return small.getvalue()
+    changes, file = image.width * image.height, BytesIO()
+    image.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=changes).save(file, "png")
+    return file.getvalue()

@@ -13,10 +13,11 @@ import matplotlib
 import numpy as np
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
+from PIL import Image
 
 from course_utils.figures import painting
 from course_utils.figures.fonts import find_letters
-from course_utils.figures.output import small_png
+from course_utils.figures.output import rendered, small_png
 from course_utils.figures.palette import COLOURS, GREYS, TINT, style
 from course_utils.viewer.layers import NAMES, VIEWPOINT, Data
 
@@ -60,12 +61,15 @@ def draw(scene: Data, frame: int = -1) -> Figure:
 def png(figure: Figure, note: str = "", dpi: int = DPI, crop: bool = True) -> bytes:
     """The figure as a PNG for a notebook, with a note beneath."""
     with _settings():
-        text = figure.text(0.01, 0, note, va="top", parse_math=False)
         note = "\n".join(filter(None, [note, find_letters(figure)]))
-        text.set(text=_wrapped(note, figure), in_layout=bool(note))
-        picture = small_png(figure, dpi, crop or bool(note))
-    text.remove()
-    return picture
+        image = rendered(figure, dpi, crop)
+        if note:  # drawn apart, since a legend beneath the panels would slide down over it
+            words = Figure(figsize=(figure.get_figwidth(), 0.01))
+            words.set_layout_engine("none")
+            words.text(0, 0, _wrapped(note, figure), va="top", parse_math=False)
+            find_letters(words)
+            image = _stacked(image, rendered(words, dpi))
+    return small_png(image)
 
 
 def for_print(figure: Figure, kind: str) -> bytes:
@@ -82,6 +86,13 @@ def _settings(more: Data | None = None) -> Iterator[None]:
     with matplotlib.rc_context(painting.SETTINGS | (more or {})), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # `find_letters` says it once
         yield
+
+
+def _stacked(above: Image.Image, below: Image.Image) -> Image.Image:
+    both = Image.new("RGB", (max(above.width, below.width), above.height + below.height), "white")
+    both.paste(above)
+    both.paste(below, (0, above.height))
+    return both
 
 
 def _wrapped(text: str, figure: Figure) -> str:

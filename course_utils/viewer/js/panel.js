@@ -87,7 +87,8 @@ export class Panel {
   draw() {
     const pen = freshPen(this.canvas);
     if (!pen) return;
-    this.room ||= roomFor(pen);
+    // While a run plays, room made for long ticks is kept, or the axes would twitch.
+    if (!this.viewer.playing || !this.room) this.room = roomFor(pen);
     this.aim(pen);
     if (this.solid) this.drawCage(pen);
     else this.drawFlatAxes(pen);
@@ -109,7 +110,6 @@ export class Panel {
       const [low, high] = [this.unproject([left, top + height]), this.unproject([left + width, top])];
       return ticks(low[k], high[k], [width, height][k] / pen.em / 5);
     };
-    // The room for long ticks is never given back, or the axes would twitch during a run.
     this.room = Math.max(this.room, roomFor(pen, ticksOn(1)));
     this.aim(pen);
     drawAxes(pen, this.box, ticksOn(0), ticksOn(1), this.spec.axis_names);
