@@ -20,6 +20,8 @@ _NAMES = {
     "methods.autoencoder": ["Autoencoder"],
     "methods.parametric": ["ParametricTSNE"],
     "quality.scores": ["score_map", "score_table", "persistence"],
+    "quality.clusters": ["find_clusters"],
+    "quality.groups": ["describe_group"],
     "tables": ["read_table"],
     "viewer": [
         "explore",

@@ -14,6 +14,8 @@ from course_utils.methods.autoencoder import Autoencoder as Autoencoder
 from course_utils.methods.mds import MDS as MDS
 from course_utils.methods.parametric import ParametricTSNE as ParametricTSNE
 from course_utils.methods.tsne import TSNE as TSNE
+from course_utils.quality.clusters import find_clusters as find_clusters
+from course_utils.quality.groups import describe_group as describe_group
 from course_utils.quality.scores import persistence as persistence
 from course_utils.quality.scores import score_map as score_map
 from course_utils.quality.scores import score_table as score_table
