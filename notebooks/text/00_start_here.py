@@ -67,10 +67,14 @@ explore(show_digit, picture=(0, 29))
 # 2. Score how wrong that is, with one number: the **loss**.
 # 3. Move every point a little, so that the loss falls. Repeat.
 
+# %% [markdown] tags=["slide"]
+# Those three steps are **gradient descent**. Here it runs a method called t-SNE, which you will
+# write yourself in lesson 07.
+#
+# Each point is one picture. The method sees only the pixels: we add the colours afterwards.
+
 # %% [markdown]
-# That is **gradient descent**. Below, it runs a method called t-SNE, which you will write yourself
-# in lesson 07. Each point is one picture. The method sees only the pixels: we add the colours
-# afterwards. The first run may take several seconds.
+# The first run may take several seconds.
 
 # %% tags=["slide"]
 from course_utils import TSNE, view_map
@@ -87,12 +91,14 @@ view_map(run, digits.labels, X=digits.X, images=digits.images, title="1,797 digi
 # | Step back or forward | Left and right arrows |
 # | Go to the start or end | Home, End |
 # | Zoom, or reset the zoom | + and −, or 0 |
-# | See a point's picture | Hover over it |
+# | See a picture, and the ten most like it | Hover over its point |
 # | Select points | Shift-drag round them |
+# | Give the keys back | Escape |
 
 # %% [markdown]
 # Play it from the start, and watch the digits sort themselves. Then hover over a point that landed
-# among the wrong colour. Would you have misread it too?
+# among the wrong colour. Would you have misread it too? To go on, click the next cell: inside a
+# view, Shift+Enter runs the view's own cell again.
 #
 # **If a view stays blank**, run `%env DOWN_TO_TWO_VIEWS=pictures` in a new cell, and then run the
 # lesson's cells again. Every view becomes a plain picture with a slider for the step. The setting
@@ -110,6 +116,8 @@ view_map(run, digits.labels, X=digits.X, images=digits.images, title="1,797 digi
 # Once your answer passes, the lesson runs on it. Skip one, and it runs on ours.
 
 # %% [markdown] tags=["slide"]
+# ### Arrays hold the numbers
+#
 # The course keeps its numbers in **arrays**, from the library NumPy, which we call `np`. Arithmetic
 # on an array acts on every entry at once, and NumPy's functions take whole arrays.
 
@@ -189,7 +197,8 @@ assert trustworthiness(digits.X, run.position, n_neighbors=10) > 0.98
 
 # %% [markdown]
 # Each lesson ends with a count of your exercises. Save the notebook with Ctrl+S (Cmd+S on a Mac),
-# and your answers will be here when you come back.
+# and your answers will be here when you come back. Run the cells again then: until you do, the
+# notebook has forgotten your functions, and each view is a still picture.
 
 # %%
 progress()
