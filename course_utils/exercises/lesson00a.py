@@ -112,6 +112,9 @@ EXERCISES: dict[str, Exercise] = {
             "The two sizes are swapped: the pictures are the rows.": lambda images: images.reshape(
                 -1, len(images)
             ),
+            "Not every picture has 64 pixels. Give the number of rows, and -1 for the columns.": (
+                lambda images: images.reshape(-1, 64)
+            ),
         },
     ),
     "00a-slice": Code(
@@ -121,6 +124,10 @@ EXERCISES: dict[str, Exercise] = {
         explanation="A single number in the brackets uses up its axis, so the result has one axis.",
         mistakes={
             "That is row k. Put a colon in the place for rows.": lambda table, k: table[k],
+            "Those are the first k rows. A comma must follow the colon.": lambda table, k: table[
+                :k
+            ],
+            "k already counts from 0, so take nothing off it.": lambda table, k: table[:, k - 1],
             "That is every column before k. Leave out the second colon.": lambda table, k: table[
                 :, :k
             ],
@@ -138,6 +145,12 @@ EXERCISES: dict[str, Exercise] = {
         mistakes={
             "That is the mask. Now use it to pick from the table.": lambda table, labels, wanted: (
                 labels == wanted
+            ),
+            "wanted is a label, and not a row's number. Compare labels with it.": (
+                lambda table, labels, wanted: table[wanted]
+            ),
+            "Make the mask from labels, and not from the table.": lambda table, labels, wanted: (
+                table[table == wanted]
             ),
             "Those are the labels. Pick from the table.": lambda table, labels, wanted: labels[
                 labels == wanted
@@ -211,6 +224,12 @@ EXERCISES: dict[str, Exercise] = {
         mistakes={
             "That is the smallest total. Return its place, with np.argmin.": lambda row, table: (
                 ((table - row) ** 2).sum(axis=1).min()
+            ),
+            "That finds the smallest single gap. First add up each row's squared gaps.": (
+                lambda row, table: ((table - row) ** 2).argmin()
+            ),
+            "That is always 0, as it is when sum is given no axis. Make a total for each row.": (
+                lambda row, table: 0
             ),
             "You added down the columns. Add along each row.": lambda row, table: (
                 ((table - row) ** 2).sum(axis=0).argmin()

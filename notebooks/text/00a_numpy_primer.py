@@ -3,8 +3,8 @@
 #
 # **How do you work on thousands of numbers at once?**
 #
-# This lesson is optional. In about 45 minutes you will meet every kind of array arithmetic that the
-# course uses. Each exercise takes one line. At the end, your lines read handwriting.
+# This lesson is optional. In about 45 minutes you will learn the array arithmetic that the later
+# lessons take for granted. Each exercise takes one line. At the end, your lines read handwriting.
 
 # %%
 import matplotlib.pyplot as plt
@@ -170,7 +170,8 @@ print(digits.images.shape, "became", X.shape)
 # Square brackets take one choice for each axis: `[rows, columns]`. Counting starts at 0, and `-1`
 # is the last.
 #
-# A **slice** such as `1:3` runs from 1 up to 3, and leaves 3 out. A colon alone takes everything.
+# A **slice** such as `1:3` runs from 1 up to 3, and leaves 3 out. `:2` runs from the start, `2:`
+# runs to the end, and a colon alone takes everything.
 
 # %%
 T = np.arange(12).reshape(3, 4)
@@ -251,7 +252,7 @@ print(len(threes), "of the pictures are threes")
 # `T.sum()` adds up everything. With `axis=0` it runs down the rows, and leaves one total for each
 # column. With `axis=1` it runs across the columns, and leaves one for each row.
 #
-# The axis that you name is the one that disappears. `mean`, `min`, `max` and `std` work likewise.
+# The axis that you name is the one that disappears. `mean`, `min` and `max` work likewise.
 
 # %% tags=["drawing", "slide"]
 # Drawing: totals down and across
@@ -292,6 +293,7 @@ plots.show("The average picture of each digit is a smooth, readable version of i
 # **broadcasting**.
 #
 # `a[:, None]` adds an axis of size 1. It turns shape `(3,)` into a column, of shape `(3, 1)`.
+# In the picture, the white boxes are NumPy's repeats.
 
 # %% tags=["drawing", "slide"]
 # Drawing: a column times a row
@@ -304,8 +306,6 @@ draw(
 )
 
 # %% [markdown]
-# On the left, only the coloured boxes exist. The white ones are NumPy's repeats.
-#
 # ### Exercise: every pair
 
 
@@ -366,14 +366,14 @@ low, high = [3, 7]  # unpacking: a name for each entry
 print(f"{low} / {high} is {low / high:.2f}")  # an f-string; .2f asks for two decimals
 
 for name, age in zip(["Ada", "Ben"], [31, 8], strict=True):  # zip: two lists in step
-    print(name, age)
+    print(name, age)  # with strict=True, lists of unequal length are an error
 for place, name in enumerate(["Ada", "Ben"]):  # enumerate: each entry with its place
     print(place, name)
 
 print([n**2 for n in range(4)])  # a comprehension: a loop that makes a list
 print(max([-5, 2], key=lambda n: n**2))  # lambda makes a small function, to hand to another
 
-# %% [markdown] tags=["slide"]
+# %% [markdown]
 # ## Read an error from the bottom
 #
 # The **last line** says what went wrong. The last arrow that points into your own code says where.
