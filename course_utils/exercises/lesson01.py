@@ -117,6 +117,9 @@ EXERCISES: dict[str, Exercise] = {
             "The errors are not squared. In Python a square is ** 2.": lambda y_hat, y: (
                 np.mean(y_hat - y) / 2
             ),
+            "You divided by n twice: np.mean has done it already.": lambda y_hat, y: (
+                loss(y_hat, y) / len(y)
+            ),
             "You multiplied by n. Write / (2 * n), with the brackets.": lambda y_hat, y: (
                 len(y) ** 2 * loss(y_hat, y)
             ),
@@ -139,6 +142,9 @@ EXERCISES: dict[str, Exercise] = {
             "That is the rise alone. Divide it by h.": lambda f, w, h: f(w + h) - f(w),
             "The sign is wrong: take the height at w from the height at w + h.": lambda f, w, h: (
                 -secant_slope(f, w, h)
+            ),
+            "That holds for w**2 alone. f may be any function: call it, as f(w).": lambda f, w, h: (
+                2 * w + h
             ),
             "Only f(w) was divided by h. Put brackets round the whole rise.": lambda f, w, h: (
                 f(w + h) - f(w) / h
@@ -173,6 +179,12 @@ EXERCISES: dict[str, Exercise] = {
             "The slopes are swapped. The one for w comes first.": lambda p, x, y: gradient(p, x, y)[
                 ::-1
             ],
+            "Multiply each error by its own x first, and take the mean afterwards.": (
+                lambda p, x, y: gradient(p, x, y)[1] * np.array([np.mean(x), 1])
+            ),
+            "The prediction needs its bias: y_hat is w * x + b.": lambda p, x, y: gradient(
+                np.array([p[0], 0]), x, y
+            ),
             "The slope for w needs each error multiplied by its x.": lambda p, x, y: gradient(
                 p, x, y
             )[[1, 1]],
@@ -223,6 +235,9 @@ EXERCISES: dict[str, Exercise] = {
             "In the bias, w * mean must be divided by the deviation too.": lambda p, m, s: (
                 original_units(p, m * s, s)
             ),
+            "The mean is inside the bracket, so w multiplies it too.": lambda p, m, s: np.array(
+                [p[0] / s, p[1] - m / s]
+            ),
             "Divide by the deviation, where you have multiplied.": lambda p, m, s: original_units(
                 p, m, 1 / s
             ),
@@ -244,6 +259,7 @@ EXERCISES: dict[str, Exercise] = {
         mistakes={
             "That rate lands on the bottom in one step. A larger one can overshoot and still "
             "converge.": lambda x: 1 / np.mean(x**2),
+            "That is the limit for standardised areas. In general it depends on x.": lambda x: 2,
             "Square each area first, and take the mean afterwards.": lambda x: 2 / np.mean(x) ** 2,
             "The area enters the slope twice: once in the error, and once beside it.": lambda x: (
                 2 / np.mean(x)
@@ -298,7 +314,7 @@ EXERCISES: dict[str, Exercise] = {
                 0.5,
                 1,
             ),
-            "Here a slope is exactly flat, which is not below it.": (_bowl(0, 1), 4.0, 0.5, 1.0),
+            "Here a slope equals flat, which is not below it.": (_bowl(0, 1), 4.0, 0.5, 1.0),
             "Here each step jumps over the bottom.": (_bowl(1, 1), 3.0, 1.5, 0.1),
             "Here the walk takes thousands of steps.": (_bowl(5, 1), 0.0, 0.001, 0.1),
         },

@@ -170,8 +170,8 @@ for h in [1, 0.1, 0.01, 0.001]:
 for h in [1, 0.1, 0.01, 0.001]:
     assert np.isclose(secant_slope(np.square, 1, h), 2 + h)
 
-# %% [markdown]
-# It approaches 2, and school algebra shows why:
+# %% [markdown] tags=["slide"]
+# At $w = 1$ the secant's slope approaches 2, and school algebra shows why:
 #
 # $$
 # \frac{(w + h)^2 - w^2}{h} = \frac{2wh + h^2}{h} = 2w + h
@@ -180,7 +180,8 @@ for h in [1, 0.1, 0.01, 0.001]:
 # As $h$ vanishes, $2w$ is left. **The derivative of $w^2$ is $2w$.** Think of it as a rate: nudge
 # $w$, and $w^2$ moves $2w$ times as far. Where a derivative is positive, downhill is to the left.
 # Where it is negative, downhill is to the right.
-#
+
+# %% [markdown] tags=["slide"]
 # ## The gradient points uphill
 #
 # Our loss depends on two numbers, so it has two slopes. Nudge $w$ and hold $b$ still: the slope
@@ -234,7 +235,8 @@ check("01-gradient", my_gradient)  # stuck? hint("01-gradient") or solution("01-
 # %% [markdown]
 # Stand at $w = 0.05$, $b = 0$. The gradient says how the loss will respond to a nudge in $w$. A
 # very short secant measures the same thing with no algebra, so the two should agree. An `assert`
-# line stops with an error if its claim is false.
+# line stops with an error if its claim is false. Here `np.isclose` claims that the two are within
+# 0.1 of each other.
 
 # %%
 gradient = use("01-gradient")
@@ -316,13 +318,14 @@ plt.gca().set(xlabel=AXES[0], ylabel=AXES[1], title="One epoch lifts the line to
 plt.legend()
 plots.show("The line starts flat at price 0. After one epoch it runs through the houses.")
 
-# %% [markdown]
-# The line now runs through the houses. Here is how it got there. Our list has the small houses
-# first, and a small area makes a small slope. Does that order matter? To find out, we change it and
-# nothing else. Such a run is a **control**. (`x[::-1]` is `x` backwards.)
+# %% [markdown] tags=["slide"]
+# The line now runs through the houses. Next we follow how it got there.
+#
+# Our list has the small houses first, and a small area makes a small slope. Does that order matter?
+# To find out, we change it and nothing else. Such a run is a **control**.
 
 # %%
-backwards = one_epoch(x[::-1], y[::-1])
+backwards = one_epoch(x[::-1], y[::-1])  # x[::-1] is x backwards
 losses = [height(position) for position in path]
 
 # %% tags=["drawing", "slide"]
@@ -363,8 +366,16 @@ print(f"least squares:  w = {best_w:.4f}  b = {best_b:.4f}  J = {best_loss:.2f}"
 
 # %% tags=["guard"]
 assert b < best_b / 1000
+best_without_bias = np.mean(x * y) / np.mean(x**2)
+assert best_w < best_without_bias < w
+assert height([best_without_bias, 0]) - best_loss < (losses[-1] - best_loss) / 2
+assert w > path[90, 0] + 0.002 and height(backwards[-1]) < losses[-1] - 0.5
 
 # %% [markdown]
+# Our $w$ is a little high: it makes up for the missing bias, and the last few houses have tugged it
+# further. That tug causes most of our extra loss. But the bias is the deeper trouble.
+
+# %% [markdown] tags=["slide"]
 # The bias should be 1.39, and ours is 0.0006. To see why, picture the loss as a landscape, with a
 # height at every position $(w, b)$. A **contour** joins positions of equal loss, as on a walker's
 # map.
@@ -380,9 +391,9 @@ plt.title("Lines of equal loss. The star is the lowest point.")
 plots.show("The contours form a narrow valley. The descent reaches its floor, short of the star.")
 
 # %% [markdown]
-# Our descent slid down the wall of a valley and stalled on its floor. The valley is far narrower
-# than it looks: compare the scales of the two axes. Let us measure it, by moving one unit from the
-# lowest point, first across the valley and then along it.
+# Our descent slid down the wall of a valley, and never travelled along it. The valley is far
+# narrower than it looks: compare the scales of the two axes. Let us measure it, by moving one unit
+# from the lowest point, first across the valley and then along it.
 
 # %%
 across = height([best_w + 1, best_b]) - best_loss
@@ -458,9 +469,10 @@ w, b = sixty_steps(x_std, alpha=0.2)
 print(f"J = {loss(w * x_std + b, y):.2f}, and the lowest possible is {best_loss:.2f}")
 
 # %% [markdown] tags=["slide"]
-# Sixty steps now reach the lowest loss. But we changed the areas, the rate, and the houses per
-# step, all at once. Which mattered? As a control, let every run use all the houses, and the best of
-# many rates. Only the areas differ.
+# With standardised areas, a rate of 0.2, and all the houses at each step, sixty steps reach the
+# lowest loss. But that is three changes at once. Which mattered?
+#
+# As a control, let every run use all the houses, and the best of many rates. Only the areas differ.
 
 # %%
 versions = {
@@ -635,12 +647,8 @@ print(f"standardised areas: {largest_rate(x_std):.2g}")
 print(f"areas as they came: {largest_rate(x):.2g}")
 
 # %% [markdown]
-# Test that prediction below, where you have three settings. The **batch size** is how many houses
-# each step looks at. `descend` hands the objective one batch of row numbers for each step.
-#
-# 1. Raise the learning rate until the path jumps over the bottom, and then until it diverges.
-# 2. Go back to 0.2 and lower the batch size. Does the line ever come to rest?
-# 3. Turn standardising off. What is the largest rate that survives, and does $b$ move?
+# You can test that prediction in a moment. First we let each step look at only some of the houses,
+# a **batch**. `descend` hands the objective one batch of row numbers for each step.
 
 
 # %%
@@ -654,8 +662,20 @@ def fit(areas, prices, learning_rate, batch_size):
         return J, gradient(position, areas[rows], prices[rows])
 
     rng = np.random.default_rng(SEED)  # a source of random numbers
+    # choice draws row numbers at random, and replace=False draws none twice.
     batches = [rng.choice(every_house, batch_size, replace=False) for _ in range(60)]
     return descend(objective, [0, 0], learning_rate, steps=60, batches=batches)
+
+
+# %% [markdown] tags=["slide"]
+# ### Three settings to try
+#
+# The **batch size** is how many houses each step looks at.
+#
+# 1. Raise the learning rate until the path jumps over the bottom, and then until it diverges.
+# 2. Go back to 0.2 and lower the batch size. Does the line ever come to rest?
+# 3. Go back to all 100 houses, and turn standardising off. What is the largest rate that survives,
+#    and does $b$ move?
 
 
 # %% tags=["drawing", "slide"]
@@ -679,8 +699,8 @@ explore(
 )
 
 # %% [markdown]
-# Without standardising, `3e-5` diverges and `2e-5` does not, as predicted. At `2e-5`, $b$ is stuck
-# again.
+# On all the houses, without standardising, `3e-5` diverges and `2e-5` does not, as predicted. At
+# `2e-5`, $b$ is stuck again.
 #
 # With small batches the line never rests. Is that the fault of small batches as such, or of houses
 # that disagree about the line? The control is a town where every price lies exactly on one line.
@@ -730,8 +750,9 @@ check("01-diagnose", my_answer)  # stuck? hint("01-diagnose") or solution("01-di
 # flat, with the gradient close to zero. A run that has settled at the bottom has **converged**.
 
 # %% [markdown]
-# Leave out `steps`, and `descend` runs until the position has stopped moving and the ground rises
-# just ahead. (A `~` marks a number that may differ a little on your machine.)
+# Leave out `steps`, and `descend` stops by itself: when the position has stopped moving, and no
+# direction nearby leads downhill. (A `~` marks a number that may differ a little on
+# your machine.)
 
 # %%
 from course_utils import about
@@ -747,7 +768,8 @@ assert np.allclose(run.position, np.polyfit(x_std, y, deg=1))
 # ### Exercise: write a descent that stops itself
 #
 # There is one number, `w`, and `derivative(w)` gives the slope of the loss there. Keep stepping
-# downhill, and stop as soon as the size of the slope is below `flat`.
+# downhill at the rate `alpha`, and stop as soon as the size of the slope is below `flat`. That may
+# be before the first step.
 
 
 # %% tags=["exercise"]
