@@ -115,6 +115,16 @@ def _by_columns(X: np.ndarray, k: int) -> np.ndarray:
     return (X - X.mean(axis=0)) @ W @ W.T + X.mean(axis=0)
 
 
+def _by_the_last(X: np.ndarray, k: int) -> np.ndarray:
+    W = np.linalg.eigh(np.cov(X.T))[1][:, :k]
+    return (X - X.mean(axis=0)) @ W @ W.T + X.mean(axis=0)
+
+
+def _by_counting_entries(a: np.ndarray, C: np.ndarray) -> np.ndarray:
+    w = a / len(a)
+    return -2 * (C @ w - (w @ C @ w) * w) / len(a)
+
+
 EXERCISES: dict[str, Exercise] = {
     "04-error": Code(
         reconstruction_error,
@@ -167,6 +177,7 @@ EXERCISES: dict[str, Exercise] = {
             "Divide by the length of a: the same nudge turns a long arrow less.": lambda a, C: (
                 gradient(_unit(a), C)
             ),
+            "len(a) counts the entries. The length is np.linalg.norm(a).": _by_counting_entries,
             "The 2 is missing. This loss has no half to cancel it.": lambda a, C: (
                 gradient(a, C) / 2
             ),
@@ -220,6 +231,7 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "Centre X before the SVD, and add the mean back at the end.": _uncentred,
             "The components are the rows of Wt: take Wt[:k], not Wt[:, :k].": _by_columns,
+            "eigh puts the smallest eigenvalue first. Keep its last k columns.": _by_the_last,
             "Each column has its own mean: X.mean(axis=0).": lambda X, k: (
                 _uncentred(X - X.mean(), k) + X.mean()
             ),
@@ -252,6 +264,9 @@ EXERCISES: dict[str, Exercise] = {
         mistakes={
             "That is one too few. Python counts positions from 0, and k is a count.": (
                 lambda s, share: components_needed(s, share) - 1
+            ),
+            "Divide the running totals by the whole, to make them shares.": lambda s, share: (
+                np.sum(np.cumsum(s**2) < share) + 1
             ),
             "Variance goes with the square of a singular value. Use s**2.": lambda s, share: (
                 components_needed(np.sqrt(s), share)

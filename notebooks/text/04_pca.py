@@ -15,8 +15,9 @@
 # From lessons 01 to 03:
 #
 # - `descend` steps against the gradient of a loss $J$. Its *objective* returns both.
-# - The dot product $x \cdot w$ multiplies matching entries and adds them up. $Xw$ does that for
-#   every row of $X$. The transpose $X^\top$ turns columns into rows.
+# - The dot product $x \cdot w$, or `x @ w`, multiplies matching entries and adds them up. $Xw$, or
+#   `X @ w`, does that for every row of $X$. The transpose $X^\top$, or `X.T`, turns columns into
+#   rows.
 # - To standardise a column, subtract its mean and divide by its standard deviation.
 # - The iris data has 150 flowers of three species.
 
@@ -190,7 +191,7 @@ explore(show_shadow, angle=(0, 180, 5))
 angles = np.arange(181)  # 0, 1, ..., 180
 errors = np.array([reconstruction_error(direction(angle), X) for angle in angles])
 kept = np.array([np.var(X @ direction(angle)) for angle in angles])
-total = np.var(X, axis=0).sum()
+total = np.var(X, axis=0).sum()  # var is the variance; the columns' variances make the total
 best_angle = angles[errors.argmin()]  # argmin gives the position of the smallest entry
 
 # allclose means equal but for rounding.
@@ -242,9 +243,9 @@ ruler = direction(70)
 assert np.allclose(ruler @ C @ ruler, np.var(X @ ruler)), "C should give the shadows' variance."
 
 # %% [markdown]
-# Written out, the variance is $C_{11} w_1^2 + 2 C_{12} w_1 w_2 + C_{22} w_2^2$. Its slope with
-# respect to $w_1$ is $2(C_{11} w_1 + C_{12} w_2)$, which is the first entry of $2Cw$. The same goes
-# for $w_2$.
+# Write $C_{12}$ for the entry in row 1 and column 2. Then the variance is
+# $C_{11} w_1^2 + 2 C_{12} w_1 w_2 + C_{22} w_2^2$. Its slope with respect to $w_1$ is
+# $2(C_{11} w_1 + C_{12} w_2)$, which is the first entry of $2Cw$. The same goes for $w_2$.
 
 # %% [markdown] tags=["slide"]
 # ### Only the sideways part turns the ruler
@@ -656,10 +657,20 @@ assert weights["all in cm"] < 0.1 and weights["sepal width in mm"] > 0.95
 for column, stretch in enumerate(1 + 9 * np.eye(4)):  # any column would take over
     assert abs(PCA().fit(iris.X * stretch).components_[0, column]) > 0.95
 
+from sklearn.neighbors import NearestNeighbors
+
+closest = [NearestNeighbors(n_neighbors=1).fit(Z).kneighbors()[1][:, 0] for Z in maps.values()]
+matches = [np.mean(iris.labels[rows] == iris.labels) for rows in closest]
+assert matches[2] < matches[0] - 0.05  # standardising mixes the species more
+
 # %% [markdown]
-# In the middle map, the first component is little more than sepal width, and the species no longer
-# lie in order along it. So standardise when the columns have different units. When they share one,
-# as pixels do, you can leave them: standardising would magnify pixels that are almost always blank.
+# In the middle map, the first component is little more than sepal width. Our choice of unit has
+# chosen the map. The standardised map would be the same in any units, so standardise when the
+# columns have different ones.
+#
+# That makes the map less arbitrary, and not always clearer: two species overlap more on the right
+# than on the left. When the columns share a unit, as pixels do, you can leave them. Standardising
+# would magnify pixels that are almost always blank.
 #
 # ### Exercise: diagnose a component
 #
@@ -704,7 +715,8 @@ view_map(rings.X, rings.labels, title=title, axis_names=("x₁", "x₂", "x₃")
 # %% [markdown] tags=["slide"]
 # ### Even the best shadow fails
 #
-# Linked rings cross from every angle. As a control, we also unlink them, by sliding one ring along.
+# Linked rings cross from every angle. Is the link the only trouble? We try two controls with no
+# link: slide one ring out sideways, or stack one above the other like two plates.
 #
 # The **gap** is the least distance from one ring to the other. Does PCA's map keep it?
 
@@ -712,8 +724,11 @@ view_map(rings.X, rings.labels, title=title, axis_names=("x₁", "x₂", "x₃")
 unlinked = rings.X.copy()
 unlinked[rings.labels == 1] += [2, 0, 0]
 
+stacked = rings.X.copy()
+stacked[rings.labels == 1] = rings.X[rings.labels == 0] + [0.1, 0, 1]
+
 # %% tags=["drawing", "slide"]
-# Drawing: the best shadow of the rings, linked and unlinked
+# Drawing: the best shadow of the rings, linked, slid apart and stacked
 from scipy.spatial.distance import cdist
 
 
@@ -721,19 +736,24 @@ def gap(P):
     return cdist(P[rings.labels == 0], P[rings.labels == 1]).min()
 
 
-_, axes = plt.subplots(1, 2, figsize=(10, 3.8))
-for ax, name, solid in zip(axes, ["Linked", "Unlinked"], [rings.X, unlinked], strict=True):
+solids = {"Linked": rings.X, "Slid apart": unlinked, "Stacked": stacked}
+_, axes = plt.subplots(1, 3, figsize=(12, 3.9))
+for ax, (name, solid) in zip(axes, solids.items(), strict=True):
     flat = PCA(2).fit_transform(solid)
-    title = f"{name}: gap {gap(solid):.1f}, and {gap(flat):.1f} on PCA's map"
+    title = f"{name}: gap {gap(solid):.1f},\nand {gap(flat):.1f} on PCA's map"
     plots.plot_map(flat, rings.labels, ax, title, legend=False, class_names=False)
-plots.show("The shadows of the linked rings cross. Those of the unlinked rings stay apart.")
+plots.show("The linked rings cross, those slid apart stay apart, and the stacked ones overlap.")
 
 # %% tags=["guard"]
 flat = PCA(2).fit_transform(rings.X)
 assert gap(rings.X) > 0.8 and gap(flat) < 0.05 and gap(PCA(2).fit_transform(unlinked)) > 0.9
 assert (cdist(flat, flat) <= cdist(rings.X, rings.X) + 1e-9).all()
+assert gap(PCA(2).fit_transform(stacked)) < 0.05 and gap(stacked[:, [0, 2]]) > 0.8
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
+# No shadow can part the linked rings. A shadow from the side would part the stacked ones, but the
+# shadow from above keeps more variance, so PCA takes it. **PCA looks for spread, not for groups.**
+#
 # Projection can only shorten distances. Points that are far apart on the map are truly far apart,
 # but points that are close may be strangers.
 
@@ -741,7 +761,7 @@ assert (cdist(flat, flat) <= cdist(rings.X, rings.X) + 1e-9).all()
 # ## The same gradient maps the digits
 #
 # Descent finds the first component in 64 dimensions as it did in two. But a map needs the second
-# as well, and every descent heads for the first.
+# as well, and descent from a random start always heads for the first.
 #
 # So **take the first away**. Subtract from each row its shadow on $w$, and descend on what is
 # left. The largest variance that remains lies along the second component.
