@@ -129,6 +129,12 @@ EXERCISES: dict[str, Exercise] = {
             "You have the gap along each axis. Add up the squares before you take the root.": (
                 lambda P, pairs: [abs(P[i] - P[j]) for i, j in pairs]
             ),
+            "Subtract the points first, and take the length afterwards.": lambda P, pairs: [
+                np.linalg.norm(P[i]) - np.linalg.norm(P[j]) for i, j in pairs
+            ],
+            "i and j are row numbers. The points are points[i] and points[j].": lambda P, pairs: [
+                abs(i - j) for i, j in pairs
+            ],
             "Only two columns were used. Use every column, however many there are.": (
                 lambda P, pairs: distances(P[:, :2], pairs)
             ),
@@ -158,6 +164,9 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "You divided by the number of points. The mean is over the pairs.": (
                 lambda Z, y, pairs: loss(Z, y, pairs) * len(pairs) / len(Z)
+            ),
+            "There are not always six pairs. Divide by len(pairs).": lambda Z, y, pairs: (
+                loss(Z, y, pairs) * len(pairs) / 6
             ),
             "This lesson's loss carries no half.": lambda Z, y, pairs: loss(Z, y, pairs) / 2,
             "Without the square, a line too long cancels a line too short.": lambda Z, y, pairs: (

@@ -3,7 +3,7 @@
 #
 # **Can we put points on a page so that the distances between them stay the same?**
 #
-# In about 75 minutes you will:
+# In about 70 minutes, with a place to pause, you will:
 #
 # - write a loss that scores a map by its distances;
 # - derive its gradient, and read it as springs that pull and push;
@@ -359,9 +359,9 @@ def show_step(alpha=1.5):
 explore(show_step, alpha=(0.5, 4.0, 0.5))
 
 # %% [markdown]
-# Is $\alpha = 4$ bad because the points travel too far, or because they travel without looking?
-# As a control, split that one step into eight of 0.5, with a fresh gradient for each. We try two
-# other rates as well.
+# The arrows point the same way at every rate, so what goes wrong at $\alpha = 4$? Split that one
+# step into eight of 0.5, with a fresh gradient for each. For comparison, we also take eight steps
+# at 0.1 and at 4.
 
 # %%
 history = {}
@@ -388,11 +388,14 @@ plots.show("At a rate of 0.1 the loss creeps down, at 0.5 it falls faster, and a
 assert round(loss(Z_pca, y, pairs), 4) == 0.0511
 assert (np.diff(history[0.5]) < 0).all() and history[0.5][8] < history[0.1][8]
 assert history[0.5][8] < history[4.0][1] / 5 and history[4.0][8] > 100 * history[4.0][0]
+short_steps = np.diff(descend(lambda Z: (0, gradient(Z, y, pairs)), start, 0.5, 8).path, axis=0)
+strides = np.linalg.norm(short_steps, axis=(1, 2))
+assert strides.sum() < 0.8 * 8 * strides[0]  # the long step is eight times the first short one
 
 # %% [markdown]
-# The short steps do well. An arrow is right only for the place where it was computed, and one long
-# step carries the points past where the springs would relax. At 4, each overshoot then leads to a
-# larger one, which is divergence. We keep 0.5.
+# The short steps do well. As the springs relax, the arrows shrink and the points slow down, so the
+# eight steps cover less ground than the long one. That one keeps its first speed, and
+# shoots past. At 4, each overshoot then leads to a larger one, which is divergence. We keep 0.5.
 #
 # ## The tape finds the same gradient
 #
@@ -452,37 +455,40 @@ view_distances(X, run, objective, learning_rate=0.5, title="The springs pull the
 #
 # Descent ends at 0.0212, less than half of PCA's 0.0511. Is that because the points are free?
 #
-# There is a rival explanation. PCA chooses its shadow to keep variance, and never looks at our
-# loss. So, as a control, cast 3,600 shadows from all round, and keep the one with the lowest loss.
+# There are two rival explanations, and each has a control.
+#
+# - PCA never looks at our loss. So cast 3,600 shadows from all round, and keep the lowest loss.
+# - A shadow's lines are all on the short side. So do that again, with every shadow enlarged by 2%.
 
 # %%
-shadow_losses = []  # shadow comes from the drawing cell with the tilt slider
+shadows = []  # shadow comes from the drawing cell with the tilt slider
 for tilt in range(0, 180, 3):
     for spin in range(0, 180, 3):
-        shadow_losses.append(loss(shadow(tilt, spin), y, pairs))
+        shadows.append(shadow(tilt, spin))
 
 scores = {
     "PCA's shadow": loss(Z_pca, y, pairs),
-    "the best of 3,600 shadows": min(shadow_losses),
+    "the best of 3,600 shadows": min([loss(Z, y, pairs) for Z in shadows]),
+    "the best, once enlarged": min([loss(1.02 * Z, y, pairs) for Z in shadows]),
     "free points, by descent": run.losses[-1],
 }
 
 # %% tags=["drawing", "slide"]
-# Drawing: the three losses
-plt.figure(figsize=(8, 2.6))
-bars = plt.barh(list(scores), list(scores.values()), color=["0.6", "0.6", blue])
+# Drawing: the four losses
+plt.figure(figsize=(8, 3.1))
+bars = plt.barh(list(scores), list(scores.values()), color=["0.6", "0.6", "0.6", blue])
 plt.bar_label(bars, fmt="{:.3f}", padding=4)
-plt.gca().set(xlabel="loss J", xlim=(0, 0.06), ylim=(2.5, -0.5))
-plots.show("The best shadow has a lower loss than PCA's, and the free points are lower still.")
+plt.gca().set(xlabel="loss J", xlim=(0, 0.06), ylim=(3.5, -0.5))
+plots.show("The loss falls from PCA to the best shadow, the enlarged shadow and the free points.")
 
 # %% tags=["guard"]
 assert np.allclose(run.losses[:9], history[0.5]) and run.converged
-assert np.allclose(list(scores.values()), [0.051, 0.032, 0.021], atol=0.0005)
+assert np.allclose(list(scores.values()), [0.051, 0.032, 0.025, 0.021], atol=0.0005)
 assert np.isfinite(objective(np.ones((4, 2)))[1]).all()
 
 # %% [markdown]
-# Both matter. Aiming at the right loss gives more than half of the gain, and freeing the points
-# gives the rest.
+# Aiming at the right loss gives more than half of the gain, and enlarging gives most of the rest.
+# Free points still win, but only narrowly.
 
 # %% [markdown] tags=["slide"]
 # ## Stopping is our choice
@@ -648,7 +654,7 @@ plots.show("The weighted loss nearly removes the error of the shortest line. The
 assert abs(weighted_errors[5]) < abs(errors[5]) / 5 and abs(weighted_errors[0]) > 3 * abs(errors[0])
 
 # %% [markdown]
-# The short line CD is now almost right, and the longer lines pay for it.
+# The short line CD is now almost right, and the four longest lines pay for it.
 
 # %% [markdown] tags=["slide"]
 # ## Moving, turning or mirroring the map changes nothing
@@ -783,7 +789,7 @@ for extra in range(1, 6):
 # %% tags=["finale"]
 runs = []
 for name, each in digit_starts.items():
-    runs.append(descend(objective_for(digit_y, digit_pairs), each, learning_rate=2.0, steps=200))
+    runs.append(descend(objective_for(digit_y, digit_pairs), each, learning_rate=2.0))
     print(f"{name:<15} J falls from {runs[-1].losses[0]:3.0f} to {runs[-1].losses[-1]:.0f}")
 
 digit_ends = np.array([each.losses[-1] for each in runs])
@@ -806,6 +812,7 @@ plots.show("Ten blurred digits on a map. Lines join 1 to 8, 8 to 9, and 9 to 3."
 # %% tags=["guard"]
 assert [digit_pairs[k] for k in digit_y.argsort()[:3]] == [(1, 8), (3, 9), (8, 9)]
 assert digit_ends[0] < digit_ends.min() + 0.1 and np.ptp(digit_ends) > 10
+assert all(each.converged for each in runs)
 assert round(digit_ends.min() ** 0.5) == 8 and round(digit_y.mean()) == 33
 assert (distances(digit_map, digit_pairs)[digit_y.argsort()[:3]] < digit_y.mean() * 0.7).all()
 
