@@ -499,6 +499,17 @@ def test_a_vector_in_one_cell(write):
         assert table.feature_names[39] == "v[39]"
 
 
+@pytest.mark.parametrize("decimal", [None, ","])
+def test_a_dataframes_own_numbers_are_never_in_doubt(decimal):
+    frame = pd.DataFrame({"dose": [1.125, 2.125], "x": pd.Series([1.234, 2.345], dtype=object)})
+    table = read_table(frame, "dose", decimal=decimal)
+    assert (table.labels.tolist(), table.X.tolist()) == ([1.125, 2.125], [[1.234], [2.345]])
+
+
+def test_three_decimals_between_spaces_are_decimals():
+    assert read("1.234 2.345\n3.456 4.567").X.tolist() == [[1.234, 2.345], [3.456, 4.567]]
+
+
 def test_true_and_false():
     table = read("a,b,c\nTRUE,true,1.5\nFALSE,False,2\nTRUE,,3\nTRUE,false,4\n")
     assert table.X[:, :2].tolist() == [[1, 1], [0, 0], [1, 0], [1, 0]]

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from course_utils.tables.bulk import Parser
-from course_utils.tables.cells import LARGEST, TRUTH, Cells
+from course_utils.tables.cells import LARGEST, TRUTH, Cells, written
 from course_utils.tables.columns import Column, column_names, find_columns
 from course_utils.tables.delimited import Delimited
 from course_utils.tables.header import find_top
@@ -55,8 +55,9 @@ def read_body(source: Any, request: Request) -> Body:
 
     is_csv = sheet is None and text.separator == ","
     shown = mark_shown([sample], [not column.is_text for column in body.columns])
-    usual = "." if is_csv or (sheet and sheet.has_fractions) else None
-    mark = request.decimal or shown or usual
+    # Whatever writes commas or spaces between cells does not group thousands with points.
+    has_points = sheet.has_fractions if sheet else text.separator in ", "
+    mark = request.decimal or shown or ("." if has_points else None)
     gaps = sorted({"", "NA", *sample.text[sample.gap]})
     blocks = Parser(text.separator, width, mark, gaps, as_written).frames(text, top.first)
     _fill_columns(body, blocks)
@@ -71,7 +72,7 @@ def _open(source: Any, request: Request) -> tuple[str, Delimited, Sheet | None]:
         raise TableError("This is an old .xls file, or has a password. Save it as CSV or .xlsx.")
     if not raw.startswith(XLSX_START):
         return name, Delimited(raw, request.separator, request.encoding), None
-    sheet = read_sheet(raw, request.sheet, "," if request.decimal == "," else ".")
+    sheet = read_sheet(raw, request.sheet, request.decimal)
     return f"{name}, sheet {sheet.title!r}", Delimited(sheet.text, ",", "utf-8"), sheet
 
 
@@ -87,10 +88,11 @@ def _from_frame(frame: pd.DataFrame, request: Request) -> Body:
     frame = frame.set_axis(range(len(headings)), axis=1)
     body = Body("the DataFrame", 1, headings, np.arange(len(frame)) + 2)
     head = frame.head(_sample_rows(len(headings))).to_numpy(object)
-    sample = Cells(_as_text(head.ravel()).reshape(head.shape), request.missing)
+    body.decimal = request.decimal or "."
+    sample = Cells(_as_text(head.ravel(), body.decimal).reshape(head.shape), request.missing)
     as_written = _prepare_columns(body, sample, request)
     _fill_columns(body, [frame.astype(dict.fromkeys(as_written, object))])
-    _read_spelled_numbers(body, request, request.decimal, trust_grouping=False)
+    _read_spelled_numbers(body, request, body.decimal, trust_grouping=False)
     return body
 
 
@@ -111,6 +113,7 @@ def _prepare_columns(body: Body, sample: Cells, request: Request) -> set[int]:
         heading, text = body.headings[j], sample.text[:, j]
         body.columns.append(Column(name, heading, bool(body.header), text, is_text[j], values[j]))
     named = find_columns(request.label + request.names, body.headings)
+    # pandas cannot read units, nor TRUE among the numbers of a wide table.
     spelled = (sample.having(TRUTH.__contains__) | (sample.units() != "")).mean(axis=0) > 0.5
     return {*np.flatnonzero(is_text | spelled).tolist(), *named}
 
@@ -127,11 +130,12 @@ def _fill_columns(body: Body, blocks: Iterable[pd.DataFrame]) -> None:
         body.values[numbers.columns, start : start + len(block)] = values
         huge = (values > LARGEST) | (values < -LARGEST)  # infinity too
         for k in np.flatnonzero(huge.any(axis=1)):
-            places[numbers.columns[k]].append(here[huge[k]])
-            texts[numbers.columns[k]].append(_as_text(values[k, huge[k]].astype(object)))
+            j = numbers.columns[k]
+            places[j].append(here[huge[k]])
+            texts[j].append(_as_text(values[k, huge[k]].astype(object), body.decimal))
         for j in block.columns.difference(numbers.columns):
             places[j].append(here)
-            texts[j].append(_as_text(block[j].to_numpy(object)))
+            texts[j].append(_as_text(block[j].to_numpy(object), body.decimal))
         start += len(block)
     every_row = np.arange(start)
     for j in list(texts):
@@ -140,12 +144,11 @@ def _fill_columns(body: Body, blocks: Iterable[pd.DataFrame]) -> None:
         column.places = every_row if len(column.text) == start else np.concatenate(places[j])
 
 
-def _as_text(cells: np.ndarray) -> np.ndarray:
+def _as_text(cells: np.ndarray, decimal: str) -> np.ndarray:
     """Whatever a DataFrame holds, written as a file would have it."""
     text: Any = np.where(pd.isna(cells), "", cells)
     if pd.api.types.infer_dtype(text) != "string":
-        # str() would round and shorten an array.
-        text = [str(cell.tolist() if isinstance(cell, np.ndarray) else cell) for cell in text]
+        text = [written(cell, decimal) for cell in text]
     return np.fromiter(map(str.strip, text), dtype=object, count=len(cells))
 
 

@@ -38,6 +38,15 @@ def words_of(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", spaced)).casefold()
 
 
+def written(value: object, decimal: str | None) -> str:
+    """A value from a workbook or a DataFrame, as the text of a cell."""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()  # or str would round and shorten it
+    if isinstance(value, float) and decimal == ",":
+        return str(value).replace(".", ",")
+    return "" if value is None else str(value)
+
+
 class Cells:
     """An array of text, with masks: `gap`; `numeric`, with either decimal mark; and `word`."""
 

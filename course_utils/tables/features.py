@@ -13,7 +13,7 @@ from course_utils.tables.messages import TableError, quoted, some
 MAX_CATEGORIES = 50
 # Among words these are answers, as in "pain: None". Among numbers they are gaps.
 TEXT_GAPS = {gap for gap in GAPS if gap.lower() not in ("none", "nil", "unknown")}
-VECTOR = re.compile(r"[\[({]\s*[-+.\d][-+.\deE,\s]*[,\s][-+.\deE,\s]*[\])}]")
+VECTOR = re.compile(r"[\[({]\s*[-+.\d][-+.\deE]*[,\s][-+.\deE,\s]*[\])}]")
 _TO_SPACES = str.maketrans("[](){},\n", " " * 8)
 
 Features = dict[str, np.ndarray]  # each name's values, for every row under the header

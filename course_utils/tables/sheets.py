@@ -12,6 +12,7 @@ from zipfile import ZipFile
 
 from openpyxl import load_workbook
 
+from course_utils.tables.cells import written
 from course_utils.tables.messages import TableError
 from course_utils.tables.sources import check_size
 
@@ -29,7 +30,7 @@ class Sheet(NamedTuple):
     has_fractions: bool  # stored as numbers, so we know which mark they are written with
 
 
-def read_sheet(raw: bytes, title: str | None, mark: str) -> Sheet:
+def read_sheet(raw: bytes, title: str | None, decimal: str | None) -> Sheet:
     """The sheet of this title, or the only table. Numbers are written with this decimal mark."""
     with _unpacking():
         archive = ZipFile(io.BytesIO(raw))
@@ -52,7 +53,7 @@ def read_sheet(raw: bytes, title: str | None, mark: str) -> Sheet:
         _check_results(formulas, rows, calculated=not NOT_CALCULATED.search(settings))
 
     text = io.StringIO()
-    csv.writer(text).writerows([_written(cell.value, mark) for cell in row] for row in rows)
+    csv.writer(text).writerows([written(cell.value, decimal) for cell in row] for row in rows)
     has_fractions = any(isinstance(cell.value, float) for row in rows for cell in row)
     return Sheet(title, text.getvalue().encode(), has_fractions)
 
@@ -106,9 +107,3 @@ def _check_results(formulas: list, rows: list, calculated: bool) -> None:
                 f"The formula in {formula.coordinate} has no saved result. Open the workbook in a "
                 "spreadsheet, recalculate it, and save it again."
             )
-
-
-def _written(value: Any, mark: str) -> str:
-    if isinstance(value, float):
-        return repr(value).replace(".", mark)
-    return "" if value is None else str(value)

@@ -122,6 +122,7 @@ def upload_button() -> Upload:
     metadata = {"image/png": {"alt": text}}
     if mode == "live":
         bundle[WIDGET] = {"version_major": 2, "version_minor": 0, "model_id": button.model_id}
-        metadata |= button._repr_mimebundle_()[1]  # tells Colab to load custom widgets
+        _, for_colab = button._repr_mimebundle_() or ({}, {})
+        metadata |= for_colab  # which tells it to load custom widgets
     display(bundle, metadata=metadata, raw=True)
     return button
