@@ -739,7 +739,7 @@ def gaussian_map(P, start):
     return descend(objective, start, 20, steps=300, momentum=0.8, frames=2, may_rise=True)
 
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # For data that fits in a plane, we take the digits' PCA shadow. Its classes overlap, so a faithful
 # map of it will overlap them too. All four runs start from a tiny copy of that shadow, and none
 # uses exaggeration.
