@@ -31,6 +31,11 @@ def main(argv: list[str] | None = None) -> None:
     arguments = parser.parse_args(argv)
 
     lessons = sorted(NOTEBOOKS.glob("[0-9][0-9]*_*.ipynb"))
+    names = [name for lesson in lessons for name in (lesson.name, lesson.name.partition("_")[0])]
+    if os.path.basename(arguments.folder or "") in names and not os.path.isdir(arguments.folder):
+        parser.error(
+            "DIR is the folder of all your lessons. Leave it out, and pick one in Jupyter."
+        )
     folder = Path(os.path.realpath(os.path.expanduser(arguments.folder or usual_folder(lessons))))
     try:
         copy_lessons(lessons, folder, arguments.update)
@@ -87,7 +92,9 @@ def copy_lessons(lessons: list[Path], folder: Path, update: bool) -> None:
             news = "has a newer version"
             if STAMP not in mine.metadata:
                 news = "was not copied by this command, and differs from the lesson"
-            print(f"{file.name} {news}. To get it, answers and all: down-to-two --update")
+            print(f"{file.name} {news}. To get it, answers and all, run this again with --update.")
+    if renewed:
+        print("Anything that you typed into the course's other cells is only in the old files.")
     counts = [f"{added} added", f"{len(lessons) - added - renewed} left as they were"]
     counts[1:1] = [f"{renewed} updated"] if renewed else []
     print(f"Your lessons are in {folder}: {', '.join(counts)}.")

@@ -1,6 +1,5 @@
 """A student's own copy of a lesson: making it, seeing how far it has got, and updating it."""
 
-import ast
 import copy
 import hashlib
 import json
@@ -8,6 +7,7 @@ import re
 from collections.abc import Collection
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
 STAMP = "down_to_two_version"  # in a copy's metadata, where editing and running leave it alone
 NOT_FOR_COPIES = {"guard", "answer"}  # the course's own tests, and answers for those with no kernel
@@ -64,40 +64,69 @@ def how_far(notebook: NotebookNode) -> str:
 def updated(old: NotebookNode, lesson: NotebookNode) -> NotebookNode:
     """A fresh copy of the lesson, with the old copy's answers and the cells that were added to it.
 
-    An added cell may define a helper, so it goes just before the exercise that came after it.
+    A cell added just under an exercise stays under it. Any other may define a helper, so it goes
+    just above the exercise that came next.
     """
     notebook = fresh_copy(lesson)
-    asked = {exercise_name(cell) for cell in notebook.cells} - {None}
-    carried: dict[str | None, list[NotebookNode]] = {}
-    waiting = []
-    for cell, is_theirs in zip(old.cells, _students_own(old), strict=True):
-        if is_theirs:
-            waiting.append(_for_carrying(cell))
-        if (name := exercise_name(cell)) in asked:
-            carried.setdefault(name, []).extend(waiting)
-            waiting = []
+    stubs = {name: cell for cell in notebook.cells if (name := exercise_name(cell))}
+    theirs = _students_own(old, stubs)
+    groups = {name: [stub] for name, stub in stubs.items()}
+    waiting, just_above = _imports_for(theirs, old, notebook), None
+    for cell in old.cells:
+        is_theirs = any(cell is own for own in theirs)
+        carried = [_for_carrying(cell)] if is_theirs else []
+        if (name := exercise_name(cell)) in groups:
+            group = groups[name]
+            if is_theirs and stubs[name] in group:  # their attempt takes the place of the stub
+                group.remove(stubs[name])
+            groups[name] = [*waiting, *group, *carried]
+            waiting, just_above = [], name
+        elif is_theirs and just_above:
+            groups[just_above] += carried
+        else:
+            waiting, just_above = waiting + carried, None
 
-    cells = []
-    for cell in notebook.cells:
-        theirs = carried.get(exercise_name(cell), [])
-        cells += theirs
-        if not any(map(exercise_name, theirs)):  # their attempt takes the place of the stub
-            cells.append(cell)
-    notebook.cells = cells + waiting
+    placed = (groups.get(exercise_name(cell) or "", [cell]) for cell in notebook.cells)
+    notebook.cells = [cell for group in placed for cell in group] + waiting
     for number, cell in enumerate(notebook.cells):
         cell.setdefault("id", f"mine-{number}")
     return notebook
 
 
-def _students_own(notebook: NotebookNode) -> list[bool]:
-    """For each cell: did the student add it, or write an answer in it?"""
+def _students_own(notebook: NotebookNode, stubs: dict[str, NotebookNode]) -> list[NotebookNode]:
+    """The cells that the student added, or wrote an answer in. Half an answer counts."""
     # The build numbers the course's cells. An editor gives a new cell a random name, and some
     # editors rename them all.
     numbered = [bool(re.fullmatch(r"cell-\d+", cell.get("id", ""))) for cell in notebook.cells]
-    return [
-        (any(numbered) and not is_numbered) or _is_attempted(cell)
-        for cell, is_numbered in zip(notebook.cells, numbered, strict=True)
+    own = []
+    for cell, is_numbered in zip(notebook.cells, numbered, strict=True):
+        stub = stubs.get(exercise_name(cell) or "")
+        is_added = any(numbered) and not is_numbered
+        if is_added or _is_answered(cell) or (stub and _workings(cell) - _workings(stub)):
+            own.append(cell)
+    return own
+
+
+def _workings(cell: NotebookNode) -> set[str]:
+    """An exercise's lines, less those that the course rewords: its docstring, check and gap."""
+    lines = re.sub(r'(?s)""".*?"""', "", cell.source).splitlines()
+    reworded = re.compile(r"check\(|# stuck\?|my_answer = \.\.\.|$")
+    return {line.strip() for line in lines if not reworded.match(line.strip())}
+
+
+def _imports_for(theirs: list, old: NotebookNode, new: NotebookNode) -> list[NotebookNode]:
+    """A cell of the imports that their code needs, if they stood in one of the course's cells."""
+
+    def imports(cells: list[NotebookNode]) -> set[str]:
+        code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+        return set(re.findall(r"^(?:import|from) (?!course_utils)[\w., ]+$", code, re.MULTILINE))
+
+    words = set(re.findall(r"\w+", " ".join(cell.source for cell in theirs)))
+    lost = imports(old.cells) - imports(new.cells) - imports(theirs)
+    needed = [
+        line for line in sorted(lost) if words & set(re.findall(r"\w+", line.split("import")[1]))
     ]
+    return [_for_carrying(new_code_cell("\n".join(needed)))] if needed else []
 
 
 def _for_carrying(cell: NotebookNode) -> NotebookNode:
@@ -123,17 +152,3 @@ def _is_answered(cell: NotebookNode) -> bool:
     )
     has_gap = re.search(r"^[^#\n]*(return|=|,)\s*\.\.\.", cell.source, re.MULTILINE)
     return cell.cell_type == "code" and bool(is_exercise) and not has_gap
-
-
-def _is_attempted(cell: NotebookNode) -> bool:
-    """Does an exercise's cell hold more than its stub? Half an answer is worth keeping too."""
-    if _is_answered(cell):
-        return True
-    if not exercise_name(cell):
-        return False
-    try:
-        nodes = list(ast.walk(ast.parse(cell.source)))
-    except SyntaxError:
-        return True
-    working = [node for node in nodes if isinstance(node, ast.Call | ast.BinOp | ast.While)]
-    return len(working) > 1  # one call is the check

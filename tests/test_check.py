@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import spearmanr
 
-from course_utils import check, exercises, load_tensorflow, progress, use, watch
+from course_utils import check, exercises, hint, load_tensorflow, progress, solution, use, watch
 from course_utils.exercises import trials, using
 from course_utils.exercises.guards import guard
 from course_utils.exercises.judging import RIGHT, UNTRIED, WRONG, judge
@@ -87,6 +88,7 @@ def lesson(monkeypatch):
         (lambda x: x + np.ones(9), "keepdims"),
         (lambda x: max(x, 0), "np.maximum"),
         (lambda x: x.sum(axis=1), "no such axis"),
+        (lambda x: x.reshape(-1, 64), "as many numbers"),
         (lambda x: x[0, 0], "more indices"),
         (lambda x: x[len(x) / 2], "use //"),
         (lambda x: np.zeros(3, 2), "brackets of its own"),
@@ -223,8 +225,8 @@ def test_no_result_can_make_the_judge_raise(result, name):
 
 @pytest.mark.parametrize("name", ["01-nothing", "99-loss", "loss", print, None])
 def test_an_unknown_exercise_is_named_without_an_error(name, capsys):
-    check(name, None)
-    assert "no exercise" in capsys.readouterr().out
+    check(name, None), watch(name, None), hint(name), solution(name)
+    assert capsys.readouterr().out.count("no exercise") == 4
 
 
 @pytest.mark.parametrize(
@@ -265,10 +267,34 @@ def test_an_answer_that_writes_to_its_argument_leaves_the_lessons_data_alone(cap
     assert "Running on your" in capsys.readouterr().out
 
 
-def test_an_answer_may_call_the_lessons_name_for_itself():
+def test_an_answer_that_only_calls_the_lessons_own_is_refused(capsys):
     function = use("98-double")
     check("98-double", lambda x: function(x))
+    assert "which it is to replace" in capsys.readouterr().out
     assert function(np.ones(3)).sum() == 6
+
+
+FACTOR = 2
+
+
+def times_the_factor(x):
+    return [FACTOR * entry for entry in x]
+
+
+def through_a_helper(x):
+    return times_the_factor(x)
+
+
+def test_an_answer_is_dropped_when_a_variable_that_it_reads_changes(monkeypatch, capsys):
+    check("98-double", through_a_helper)
+    function = use("98-double")
+    monkeypatch.setitem(globals(), "FACTOR", 2.0)
+    assert function(np.ones(3)).sum() == 6 and "has changed" not in capsys.readouterr().out
+    monkeypatch.setitem(globals(), "FACTOR", 7)
+    assert function(np.ones(3)).sum() == 6
+    assert "reads FACTOR, which has changed" in capsys.readouterr().out
+    check("98-double", through_a_helper)
+    assert "It reads FACTOR from the notebook" in capsys.readouterr().out
 
 
 def test_an_answer_that_fails_later_is_reported_once(capsys):
@@ -302,7 +328,9 @@ def test_many_calls_are_too_slow_only_if_the_course_is_much_quicker(
 
         return double
 
-    monkeypatch.setattr(using, "time", SimpleNamespace(perf_counter=lambda: clock[0]))
+    monkeypatch.setattr(
+        using, "time", SimpleNamespace(perf_counter=lambda: clock[0], thread_time=lambda: clock[0])
+    )
     monkeypatch.setattr(DOUBLE, "solve", taking(ours))
     check("98-double", taking(theirs))
     function = use("98-double")
@@ -342,6 +370,8 @@ def test_a_runaway_or_a_standstill_can_be_drawn(scale):
 def test_watch_says_why_there_is_nothing_to_play(answer, capsys):
     assert watch("98-double", answer) is None
     assert "There is no descent to watch. Not " in capsys.readouterr().out
+    check("98-double", answer)
+    assert "watch" not in capsys.readouterr().out
 
 
 def test_a_guard_fails_the_tests_and_only_remarks_to_a_reader(monkeypatch, capsys):
@@ -351,3 +381,29 @@ def test_a_guard_fails_the_tests_and_only_remarks_to_a_reader(monkeypatch, capsy
     with guard():
         assert 1 > 2
     assert "changed a seed" in capsys.readouterr().out
+
+
+def strides_by_the_columns(w, X, y, alpha, size):
+    for i in range(0, len(y), len(w)):
+        X_batch, y_batch = X[i : i + size], y[i : i + size]
+        w = w - alpha * X_batch.T @ (X_batch @ w - y_batch) / len(y_batch)
+    return w
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("01-loss", lambda y_hat, y: sum((y_hat - y) ** 2) / 10),
+        ("02-gradient", lambda w, X, y: (X @ w - y, X)),
+        ("02-epoch", strides_by_the_columns),
+        ("02-momentum", lambda w, v, s, a, b: (w + 0.9 * v - 0.2 * s, 0.9 * v - 0.2 * s)),
+        (
+            "06-batch-loss",
+            lambda W, a, b, y: np.mean((np.linalg.norm((a - b) @ W, axis=1) - y) ** 2),
+        ),
+        ("10-order", lambda y, y_hat: abs(spearmanr(y, y_hat)[0])),
+        ("11-standardise", lambda X: (X - X.mean(0)) / np.maximum(X.std(0), 1)),
+    ],
+)
+def test_answers_that_are_right_only_on_some_inputs_are_refused(name, answer):
+    assert judge(exercises.find(name), answer).startswith(WRONG)

@@ -187,6 +187,9 @@ def half_way(cells, exercises):
     gradient.source = gradient.source.replace("return", "error = w * x + b - y\n    return")
     walk.source = walk.source.replace("return ...", "while w\n    return ...")
     exercises["01-diagnose"].source = 'my_answer = "c"\ncheck("01-diagnose", my_answer)'
+    exercises["01-units"].source = exercises["01-units"].source.replace(
+        "return", "# plan\n    return"
+    )
     cells.append(new_markdown_cell("Ask about é"))
 
 
@@ -240,6 +243,27 @@ def test_an_update_carries_the_students_cells_and_keeps_every_old_file(released,
 
     cli.main(["--update", "--copy-only"])
     assert snapshot(released) == after
+
+
+@pytest.mark.slow
+def test_an_update_keeps_a_note_under_its_exercise_and_brings_an_import(released):
+    def change(cells, exercises):
+        cells[3].source += "\nimport math\nimport os"
+        loss = exercises["01-loss"]
+        loss.source = loss.source.replace("...", "math.fsum((y_hat - y) ** 2) / (2 * len(y))")
+        cells.insert(cells.index(loss) + 1, new_markdown_cell("My note"))
+
+    edit(file := released / "01_linear_regression.ipynb", change)
+    cli.main(["--update", "--copy-only"])
+    place = sources(file).index("My note")
+    assert sources(file)[place - 2] == "import math" and "math.fsum" in sources(file)[place - 1]
+
+
+@pytest.mark.parametrize("lesson", ["01", "my-lessons/01_second.ipynb"])
+def test_a_lesson_given_for_the_folder_is_an_error(mine, lesson, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        cli.main([lesson, "--copy-only"])
+    assert "DIR is the folder" in capsys.readouterr().err and not Path("01").exists()
 
 
 @pytest.mark.slow

@@ -6,8 +6,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from course_utils.exercises.judging import judge, outcome
+from course_utils.exercises.errors import ENDLESS
+from course_utils.exercises.judging import can_step, judge, outcome
 from course_utils.exercises.kinds import Code, Exercise
+from course_utils.exercises.outside import variables_read
 from course_utils.exercises.using import Slot
 
 if TYPE_CHECKING:
@@ -19,32 +21,22 @@ _slots: dict[str, Slot] = {}
 
 def check(name: str, answer: Any = ...) -> None:
     """Say whether an answer is untried, wrong or right. It never stops the notebook."""
-    try:
-        exercise = find(name)
-    except ValueError as error:
-        print(error)
+    exercise = _find_or_say(name)
+    if exercise is None:
         return
     slot = _slot(name) if isinstance(exercise, Code) else None
     was_running = slot is not None and slot.answer is not None
-    if slot:
-        slot.fill(None)  # an earlier answer must not help this one to pass
-
-    verdict = judge(exercise, answer)
+    verdict = slot.offer(answer) if slot else judge(exercise, answer)
     print(verdict)
     _outcomes.pop(name, None)
     _outcomes[name] = outcome(verdict)
-    passed = _outcomes[name] == "right"
 
-    if slot is None:
-        return
-    if passed:
-        slot.fill(answer)
-    if slot.in_use and passed:
+    if slot and _outcomes[name] == "wrong":
+        _suggest(name, slot.exercise, answer, verdict)
+    if slot and slot.in_use and slot.answer is not None:
         print("The lesson now runs on this function. Run the cells below again to see it.")
-    elif slot.in_use and was_running:
+    elif slot and slot.in_use and was_running:
         print("The lesson is back on the course's function.")
-    if _outcomes[name] == "wrong" and slot.exercise.descent:
-        print(f'To see where it leads, run watch("{name}", {slot.exercise.stub}) in a new cell.')
 
 
 def use(name: str) -> Callable[..., Any]:
@@ -62,7 +54,8 @@ def watch(name: str, answer: Callable) -> "View | None":
     """Play the descent that a loss or gradient gives, right or wrong, beside the right one."""
     from course_utils.exercises.watching import compare_descents  # the viewer is slow to import
 
-    exercise = find(name)
+    if (exercise := _find_or_say(name)) is None:
+        return None
     if not isinstance(exercise, Code) or exercise.descent is None:
         print(f"Only a loss or a gradient has a descent to watch, and {name} is neither.")
         return None
@@ -71,7 +64,9 @@ def watch(name: str, answer: Callable) -> "View | None":
 
 def hint(name: str, number: int = 1) -> None:
     """Show a hint. Each one gives away more than the one before."""
-    hints = find(name).hints
+    if (exercise := _find_or_say(name)) is None:
+        return
+    hints = exercise.hints
     number = max(1, min(number, len(hints)))
     more = f'hint("{name}", {number + 1})' if number < len(hints) else f'solution("{name}")'
     print(f"Hint {number} of {len(hints)}: {hints[number - 1]}\nFor more: {more}")
@@ -79,8 +74,8 @@ def hint(name: str, number: int = 1) -> None:
 
 def solution(name: str) -> None:
     """Show the answer, and why it is the answer."""
-    exercise = find(name)
-    print(f"{exercise.source()}\n\n{exercise.explanation}")
+    if exercise := _find_or_say(name):
+        print(f"{exercise.source()}\n\n{exercise.explanation}")
 
 
 def progress() -> None:
@@ -104,13 +99,29 @@ def find(name: str) -> Exercise:
     return exercises[name]
 
 
+def _find_or_say(name: str) -> Exercise | None:
+    """A misspelt name deserves one line, and not a traceback."""
+    try:
+        return find(name)
+    except ValueError as error:
+        print(error)
+        return None
+
+
+def _suggest(name: str, exercise: Code, answer: Any, verdict: str) -> None:
+    """What to try next with a wrong function."""
+    if outside := ", ".join(variables_read(answer)):
+        print(f"It reads {outside} from the notebook. The check varies only the arguments.")
+    if exercise.descent and ENDLESS not in verdict and can_step(exercise, answer):
+        print(f'To see where it leads, run watch("{name}", {exercise.stub}) in a new cell.')
+
+
 def _lesson_of(name: str) -> dict[str, Exercise]:
     """All the exercises of the lesson that this name begins with."""
     number = re.match(r"\d\d[a-z]?", name) if isinstance(name, str) else None
     if not (number and find_spec(module := f"{__name__}.lesson{number[0]}")):
-        raise ValueError(
-            f'There is no exercise {name!r}. A name comes first: check("01-loss", ...).'
-        )
+        given = repr(name) if isinstance(name, str) else "without a name"
+        raise ValueError(f'There is no exercise {given}. A name, such as "01-loss", comes first.')
     return import_module(module).EXERCISES
 
 

@@ -17,7 +17,7 @@ def same(result: Any, truth: Any, tolerance: float) -> bool:
         return len(parts) == len(truth) and all(
             same(part, true, tolerance) for part, true in zip(parts, truth, strict=True)
         )
-    result, truth = _numbers(result), _numbers(truth)
+    result, truth = real_numbers(result), real_numbers(truth)
     if result is None or truth is None or result.shape != truth.shape:
         return False
     slack = tolerance * np.abs(truth[np.isfinite(truth)]).max(initial=SMALLEST_SCALE)
@@ -34,7 +34,7 @@ def difference(result: Any, truth: Any, tolerance: float) -> str:
         for place, (part, true) in enumerate(zip(parts, truth, strict=True), start=1):
             if not same(part, true, tolerance):
                 return f"Look at part {place} of your result. {difference(part, true, tolerance)}"
-    result, truth = _numbers(result), _numbers(truth)
+    result, truth = real_numbers(result), real_numbers(truth)
     if truth is None:
         return ""
     if result is None or result.shape != truth.shape:
@@ -48,7 +48,7 @@ def difference(result: Any, truth: Any, tolerance: float) -> str:
         return "The size is right, but the sign is wrong."
     if np.count_nonzero(truth) > 1:
         factor = np.vdot(result, truth) / np.vdot(truth, truth)
-        if factor and same(result / factor, truth, tolerance):
+        if 1e-6 < abs(factor) < 1e6 and same(result / factor, truth, tolerance):
             return f"Each of your numbers is {factor:.4g} times the right one."
     return ""
 
@@ -86,7 +86,7 @@ def _parts(result: Any) -> list:
     return list(result) if several else [result]
 
 
-def _numbers(value: Any) -> np.ndarray | None:
+def real_numbers(value: Any) -> np.ndarray | None:
     """The value as real numbers, or None if it is anything else, such as text."""
     try:
         array = np.asarray(value)

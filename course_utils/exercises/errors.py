@@ -21,7 +21,7 @@ MEANINGS = {
     ),
     r"'(function|method|builtin_function_or_method)'": (
         "A function is being used as if it were a number or an array. Call it, with round "
-        "brackets: x.mean(), not x.mean."
+        "brackets: f(w), not f * w, and x.mean(), not x.mean."
     ),
     r"no attribute '_id'|Cannot convert the argument `type_value`|has no attribute 'is_floating'": (
         "The tape can follow only TensorFlow's own values. Make the weights a tf.Variable, and "
@@ -52,6 +52,10 @@ MEANINGS = {
     r"truth value of an array": (
         "if, while, and, or, max and min work on one value at a time, and this is a whole array. "
         "For every entry at once, use np.where, & and |, or np.maximum and np.minimum."
+    ),
+    r"cannot reshape": (
+        "The new shape must hold exactly as many numbers as the old. The check tries inputs of "
+        "many sizes, so take each size from len or .shape."
     ),
     r"AxisError": "The array has no such axis. The first is axis=0, and a table also has axis=1.",
     r"too many indices|invalid index to scalar|not subscriptable": (
@@ -106,7 +110,8 @@ MEANINGS = {
 }
 ENDLESS = (
     "Your function was still running after several seconds, so it was stopped. That usually means "
-    "an endless loop. Does each round of the loop change what its condition tests?"
+    "an endless loop. Does each round change what the loop's condition tests, and in the right "
+    "direction?"
 )
 
 

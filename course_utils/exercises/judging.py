@@ -4,7 +4,15 @@ from collections.abc import Callable
 from textwrap import indent
 from typing import Any
 
-from course_utils.exercises.comparing import difference, finite_differences, same, written
+import numpy as np
+
+from course_utils.exercises.comparing import (
+    difference,
+    finite_differences,
+    real_numbers,
+    same,
+    written,
+)
 from course_utils.exercises.kinds import Choice, Code, Exercise
 from course_utils.exercises.trials import Trial, attempt
 
@@ -56,6 +64,14 @@ def outcome(verdict: str) -> str:
     if verdict.startswith(RIGHT):
         return "right"
     return "untried" if verdict.startswith(UNTRIED) else "wrong"
+
+
+def can_step(exercise: Code, answer: Callable) -> bool:
+    """Does a loss or gradient, right or wrong, give finite numbers in the right shape?"""
+    case = exercise.cases()[0]
+    result = real_numbers(attempt(answer, case, exercise.tape).result)
+    shape = np.shape(attempt(exercise.solve, case, exercise.tape).result)
+    return result is not None and result.shape == shape and bool(np.isfinite(result).all())
 
 
 def _judge_letter(exercise: Choice, answer: Any) -> str:

@@ -16,6 +16,7 @@ from course_utils.exercises.time_limit import OutOfTime, within
 
 PATIENCE = 5.0  # seconds for one call, on inputs that need a thousandth of that
 MOST_PRINTED = 1000  # characters kept of what an answer prints
+MOST_LINES = 12
 
 NO_RETURN = "Your function gives nothing back. End it with a return line."
 NO_SLOPE = (
@@ -53,7 +54,7 @@ def attempt(function: Callable, case: tuple, tape: tuple[int, ...] = ()) -> Tria
             trial.complaint = NO_SLOPE
         elif trial.result is None:
             trial.complaint = NO_RETURN
-    trial.printed = printed.getvalue()
+    trial.printed = "".join(printed.getvalue().splitlines(keepends=True)[:MOST_LINES])
     return trial
 
 

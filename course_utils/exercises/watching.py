@@ -8,10 +8,10 @@ import numpy as np
 
 from course_utils.exercises.comparing import finite_differences
 from course_utils.exercises.errors import explain
-from course_utils.exercises.judging import judge
+from course_utils.exercises.judging import can_step, judge
 from course_utils.exercises.kinds import Code, Descent
 from course_utils.exercises.time_limit import OutOfTime, within
-from course_utils.exercises.trials import PATIENCE, attempt
+from course_utils.exercises.trials import PATIENCE
 from course_utils.loops.descent import descend
 from course_utils.run import Diverged, Run
 from course_utils.viewer import View, panel, points, view_contours, view_scene
@@ -22,9 +22,7 @@ MARGIN = 1.08  # room round a map
 
 def compare_descents(exercise: Code, descent: Descent, answer: Callable) -> View | None:
     """Both runs are scored by the true loss. An answer that cannot take a step is told why."""
-    case = exercise.cases()[0]
-    trial, truth = (attempt(function, case, exercise.tape) for function in (answer, exercise.solve))
-    if not _can_step(trial.result, truth.result):
+    if not can_step(exercise, answer):
         print(f"There is no descent to watch. {judge(exercise, answer)}")
         return None
 
@@ -51,14 +49,6 @@ def compare_descents(exercise: Code, descent: Descent, answer: Callable) -> View
     frames = np.arange(len(right.steps))
     panels = [draw(run.path.take(frames, axis=0, mode="clip"), name) for name, run in runs.items()]
     return view_scene(runs, *panels, title=title)
-
-
-def _can_step(result: Any, truth: Any) -> bool:
-    """Is the result finite numbers, in the right shape?"""
-    try:
-        return np.shape(result) == np.shape(truth) and bool(np.isfinite(result).all())
-    except (TypeError, ValueError):
-        return False
 
 
 def _descend_by(function: Callable, descent: Descent, true_loss: Callable) -> Run:

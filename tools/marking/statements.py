@@ -10,6 +10,8 @@ from textwrap import dedent
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
+from course_utils.exercises.outside import globals_read
+
 # These magics only time or hush the Python that follows them.
 WRAPPING_MAGIC = re.compile(r"\A\s*%%(time|timeit|capture|prun)\b.*|^%time +", re.MULTILINE)
 # A line at the margin begins a statement, unless it plainly carries on the last.
@@ -74,12 +76,7 @@ def _names(source: str, node: ast.stmt | None) -> tuple[set[str], set[str]]:
         for part in ast.walk(node):  # as in table[0] = 1
             if isinstance(part, ast.Subscript | ast.Attribute) and isinstance(part.ctx, ast.Store):
                 gives |= set(re.findall(r"\A\w+", ast.unparse(part)))
-    return gives, _globals_read(table)
-
-
-def _globals_read(table: symtable.SymbolTable) -> set[str]:
-    own = {s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global()}
-    return own.union(*map(_globals_read, table.get_children()))
+    return gives, globals_read(table)
 
 
 def last_run(attempts: list[Statement]) -> Statement:
