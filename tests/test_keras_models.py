@@ -88,7 +88,7 @@ HONOURED = {
     "constraints": lambda: stack(
         layers.Dense(4, kernel_constraint=keras.constraints.MaxNorm(0.5)),
         kernel_constraint="non_neg",
-        bias_constraint=lambda b: tf.minimum(b, 0.1),
+        bias_constraint=keras.constraints.MaxNorm(0.1),
     ),
     "regularisers": lambda: stack(kernel_regularizer="l1", bias_regularizer="l2"),
     "activity regulariser": lambda: stack(layers.Dense(4, activity_regularizer="l2")),
@@ -116,6 +116,7 @@ HONOURED = {
 @pytest.mark.parametrize("case", HONOURED)
 def test_honoured_as_fit_honours_it(case):
     x, y = (WORDS, WORD_TARGETS) if case.startswith("words") else (X, Y)
+    keras.utils.set_random_seed(0)
     ours, theirs = HONOURED[case](), HONOURED[case]()
     ours(x), theirs(x)
     theirs.set_weights(ours.get_weights())

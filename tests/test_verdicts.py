@@ -129,6 +129,13 @@ def test_stable_mini_batches_are_neither(momentum, rate, steps):
             assert verdict(objective, start, rate, GUISES[seed % 7], **options) == "neither"
 
 
+def test_one_wild_batch_is_not_divergence():
+    def mean_of(x, batch=0.0):
+        return x**2 / 2, x - batch
+
+    assert verdict(mean_of, 0, 0.1, batches=[1.0, -1.0] * 20 + [500.0, 1.0]) == "neither"
+
+
 @given(seeds, st.sampled_from(GUISES), st.sampled_from([(0, 2.5), (0.9, 4.5)]))
 def test_unstable_mini_batches_diverge(seed, guise, setting):
     objective, best, _ = regression(seed)

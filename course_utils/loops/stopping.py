@@ -131,8 +131,8 @@ class Climb:
         enough = FIRST_STEPS if last else self.patience
         if len(losses) > enough and _climbs_steadily(losses[-self.patience - 1 :]):
             return True
-        if last:
-            return self._is_far_up(losses[-1], BEYOND_NOISE)
+        if last:  # one jump may be an overshoot, or a batch with an outlier, so it does not count
+            return self._is_far_up(losses[-1] - np.diff(losses).max(), BEYOND_NOISE)
         # An overshoot peaks at once. A loss that stays high and peaks again is still growing.
         lately = losses[-FIRST_STEPS:]
         return self._is_far_up(min(lately), NO_RETURN) and losses[-1] == max(losses)
