@@ -3,7 +3,7 @@
 #
 # **Four methods give four pictures of the same digits. Which should we believe?**
 #
-# In about 90 minutes, with a place to pause, you will:
+# In about 85 minutes, with a place to pause, you will:
 #
 # - score any map in four ways, and find what each score misses;
 # - read every score beside a baseline;
