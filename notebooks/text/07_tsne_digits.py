@@ -109,6 +109,7 @@ plots.show(
 # pictures: the method never sees them. SciPy's `cdist` makes a table of distances.
 
 # %%
+from ipywidgets import SelectionSlider
 from scipy.spatial.distance import cdist
 
 from course_utils import descend, explore, progress, view_map
@@ -280,7 +281,7 @@ def show_shares(perplexity=30):
     plots.show("Shares fall with distance. The other zeros are nearest, and get the largest.")
 
 
-explore(show_shares, perplexity=[5, 10, 30, 50, 100, 200])
+explore(show_shares, perplexity=SelectionSlider(options=[5, 10, 30, 50, 100, 200], value=30))
 
 # %% [markdown] tags=["slide"]
 # ## One table, P, holds the neighbourhoods
