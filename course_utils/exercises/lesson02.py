@@ -127,8 +127,10 @@ EXERCISES: dict[str, Exercise] = {
             "reason, print the shape of the errors first."
         ),
         mistakes={
-            "That is the trap: (n, 1) against (n,) broadcasts to (n, n).": lambda y_hat, y: (
-                y_hat - y
+            "That is the trap: (n, 1) against (n,) broadcasts to (n, n). y.ravel() leaves y as it "
+            "was, so use what it returns.": lambda y_hat, y: y_hat - y,
+            "The subtraction has already made an (n, n) table. Flatten each array first.": (
+                lambda y_hat, y: (y_hat - y).ravel()
             ),
             "y_hat is flat now, but y may be a column too.": lambda y_hat, y: y_hat.ravel() - y,
             "y is flat now, but y_hat may be a column too.": lambda y_hat, y: y_hat - y.ravel(),
@@ -176,6 +178,9 @@ EXERCISES: dict[str, Exercise] = {
             "* multiplies entry by entry. Use @, which also adds up.": lambda w, X, y: (
                 X.T * (X @ w - y) / len(y)
             ),
+            "The predictions are X @ w. X * w multiplies, but does not add up each row.": (
+                lambda w, X, y: X.T @ (X * w - y) / len(y)
+            ),
             "The errors have one entry for each row, so X must be transposed: X.T.": (
                 lambda w, X, y: X @ (X @ w - y) / len(y)
             ),
@@ -221,6 +226,9 @@ EXERCISES: dict[str, Exercise] = {
             "Each step uses all the rows. Give it only the batch's rows of X and y.": _epoch_over(
                 lambda n, d, size: [slice(n) for _ in range(0, n, size)]
             ),
+            "Each batch is a row short. A slice leaves out its end, so stop at first + size.": (
+                _epoch_over(lambda n, d, size: [slice(i, i + size - 1) for i in range(0, n, size)])
+            ),
             "The steps go uphill. Subtract the gradient.": lambda w, X, y, alpha, size: epoch(
                 w, X, y, -alpha, size
             ),
@@ -264,6 +272,9 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "That standardises each row. Use axis=0, and the figures of X_train.": lambda X, _: (
                 standardise_like(X.T, X.T).T
+            ),
+            "axis=1 gives a mean for each row. Use axis=0, for one for each column.": (
+                lambda X, X_train: (X - X_train.mean(axis=1)) / X_train.std(axis=1)
             ),
             "You returned the training rows. Standardise X.": lambda _, X_train: standardise_like(
                 X_train, X_train
@@ -318,6 +329,9 @@ EXERCISES: dict[str, Exercise] = {
             "The slope points uphill. Subtract it from the velocity.": lambda w, v, slope, *rest: (
                 momentum_step(w, v, -slope, *rest)
             ),
+            "That is the new w. Return the new velocity too, after a comma.": lambda *case: (
+                momentum_step(*case)[0]
+            ),
             "Return w first, and the velocity second.": lambda *case: momentum_step(*case)[::-1],
             "alpha and beta have changed places. beta multiplies the velocity.": (
                 lambda w, v, slope, *rest: momentum_step(w, v, slope, *rest[::-1])
@@ -349,6 +363,9 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "The size is right, but the velocity points downhill, against the slope.": (
                 lambda slope, alpha, beta: -top_speed(slope, alpha, beta)
+            ),
+            "Python divides before it subtracts. Put brackets round 1 - beta.": (
+                lambda slope, alpha, beta: -alpha * slope - beta
             ),
             "More momentum should give more speed. Collect the two terms in v again.": (
                 lambda slope, alpha, beta: -alpha * slope / (1 + beta)

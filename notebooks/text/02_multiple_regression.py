@@ -132,7 +132,7 @@ check("02-shapes", my_answer)  # stuck? hint("02-shapes") or solution("02-shapes
 
 # %%
 rng = np.random.default_rng(SEED)  # a source of random numbers; the seed makes them repeatable
-X, w = rng.normal(size=(1000, 10)), rng.normal(size=10)
+X, w = rng.normal(size=(1000, 10)), rng.normal(size=10)  # random numbers, scattered round 0
 
 
 def by_loops():
@@ -285,7 +285,7 @@ check("02-gradient", my_gradient)  # stuck? hint("02-gradient") or solution("02-
 
 # %% [markdown]
 # `descend` needs an objective, which gives the loss and the gradient. We shall fit several tables,
-# so this function makes the objective for any of them.
+# so this function makes the objective for any of them. `rows` will let it look at only some rows.
 
 # %%
 gradient = use("02-gradient")
@@ -375,8 +375,10 @@ for order in orders:
     w = epoch(w, X[order], y[order], 0.1, 10)
     print(f"J = {loss(w, X, y):.1f}")
 
-# %% [markdown]
-# `descend` does the same if we give it the batches: it hands the objective one at each step.
+# %% [markdown] tags=["slide"]
+# Given the batches, `descend` hands the objective one at each step. Five epochs of 100 houses, in
+# batches of 10, make 50 steps.
+#
 # Compare that with two runs on all the rows. One reads as many rows, and one takes as many steps.
 
 # %%
@@ -508,7 +510,7 @@ print(f"typical error on the training patients: {typical_error(best_w, X_train, 
 print(f"typical error on the held-out patients: {typical_error(best_w, X_held, y_held):.0f}")
 print(f"the same, if we always guess the mean:  {guessing:.0f}")
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # The fit beats guessing, but only modestly. It also does better on the training rows, 52 against
 # 59. Is that because it has fitted their quirks? Or were these 89 patients just hard ones? As
 # a control, split the patients afresh, 100 times.
@@ -636,7 +638,7 @@ assert correlation[4, 5] == np.abs(np.triu(correlation, k=1)).max()
 # and noisy targets.
 #
 # For a control, shuffle each column separately. That keeps its numbers, and breaks its ties to the
-# others. Then try the suspect pair alone, and with two more blood tests.
+# others. Then try the suspect pair alone, with two more blood tests, and broken up.
 
 # %% tags=["slide"]
 shuffled = np.random.default_rng(SEED).permuted(X_train, axis=0)  # each column by itself
@@ -645,23 +647,27 @@ tables = {
     "all ten, each column shuffled": shuffled,
     "only s1 and s2": with_ones(features[:, [4, 5]]),
     "only s1, s2, s3 and s5": with_ones(features[:, [4, 5, 6, 8]]),
+    "all but s1": np.delete(X_train, 4, axis=1),
 }
-needed = {name: steps_needed(table, y_train) for name, table in tables.items()}
-for name, steps in needed.items():
-    print(f"{name:30} {steps:6,} steps to fit")
+for name, table in tables.items():
+    print(f"{name:30} {steps_needed(table, y_train):6,} steps to fit")
 
 # %% tags=["guard"]
-whole, unrelated, two, four = needed.values()
+whole, unrelated, two, four, no_s1 = [steps_needed(table, y_train) for table in tables.values()]
 assert 7000 < whole < 10_000 and unrelated < 120 and two < whole / 8 and four > 0.8 * whole
+assert no_s1 < whole / 8
+# It takes those four columns, and not just any four.
+assert steps_needed(with_ones(features[:, 2:6]), y_train) < whole / 8
 # Shuffling also unties the columns from the targets. Tying them again changes little.
 assert steps_needed(shuffled, shuffled @ best_w) < 120
 
-# %% [markdown]
-# With the correlations gone, about 100 steps are enough again. So they are the cause. But the pair
-# is only a small part of it: the longest valley takes four columns. Try predicting `s1` itself from
-# the other three.
+# %% [markdown] tags=["slide"]
+# With the correlations gone, about 100 steps are enough again. So they are the cause.
+#
+# The longest valley needs `s1`, but the pair alone does not make it: it takes four columns. Try
+# predicting `s1` itself from the other three.
 
-# %%
+# %% tags=["slide"]
 s1, others = features[:, 4], features[:, [5, 6, 8]]
 copy = others @ least_squares(others, s1)
 print(f"correlation of s1 with its prediction: {np.mean(s1 * copy / copy.std()):.2f}")
@@ -751,7 +757,7 @@ for slopes, expected in [([-1] * 4, [1, 1.9, 2.71, 3.44]), ([-1, 1] * 2, [1, -0.
         v = momentum_step(np.zeros(1), v, np.array([float(steepness)]), 1.0, 0.9)[1]
         assert abs(v[0] - in_table) < 0.005
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # To see a valley, keep only `s1` and `s2`. We subtract the mean from the targets, so that no bias
 # is needed and there are just two weights to draw. Raise the momentum from zero. When does it help,
 # and when is it too much?
@@ -798,7 +804,7 @@ assert pair_run(0.7).losses[-1] < pair_run(0).losses[-1] < pair_run(0.98).losses
 # ### Exercise: predict the top speed
 #
 # On a slope that never changes, the velocity grows by less at each step, and settles. Where? No
-# formula is given this time: work it out from the rule for $v$.
+# formula is given this time: find one from the rule for $v$, by algebra and not with a loop.
 
 
 # %% tags=["exercise"]
@@ -865,17 +871,35 @@ plots.show("Predicted scores rise with the true ones, but scatter widely round t
 assert np.allclose(w, best_w, atol=0.01)
 
 # %% [markdown]
-# That loop is the one that the course runs on. Give `descend` the same settings, and it ends in the
+# Did the predictions need all that? As a control, stop after 100 steps, with no momentum.
+
+# %%
+early = roll(np.zeros(11), X_train, y_train, alpha=0.1, beta=0, steps=100)[-1]
+print(f"held-out typical error, stopping early: {typical_error(early, X_held, y_held):.1f}")
+print(f"weight of s1: {early[4]:.1f} early, {w[4]:.1f} by your loop, {best_w[4]:.1f} at best")
+
+# %% tags=["guard"]
+assert abs(typical_error(early, X_held, y_held) - typical_error(w, X_held, y_held)) < 1
+assert abs(early[4]) < abs(best_w[4]) / 2
+
+# %% [markdown]
+# They did not. Along a valley's floor the predictions barely change, so the long journey was for
+# the *weights*. For the same reason, do not read much into the weight of one correlated feature.
+#
+# Your loop is the one that the course runs on. Give `descend` the same settings, and it ends in the
 # same place.
 
 # %%
 theirs = descend(objective_for(X_train, y_train), np.zeros(11), 0.1, steps=1000, momentum=0.9)
 assert np.allclose(theirs.position, w), "descend should end where your loop did"
+print("descend ends where your loop did.")
 
 # %% [markdown]
-# So open it. Type `descend??` in a new cell and run it, to see its source. Find the loop, and in it
-# your two lines: one makes the new `velocity`, and the next adds it to the `position`. The rest
-# checks the settings, keeps the record, and decides when to stop. (Skip `gains`: it is for t-SNE.)
+# So open it. Type `descend??` in a new cell and run it, to see its source. Go to the comment "The
+# step itself", near the end, and find your two lines. There $w$ is `position`, $\alpha$ is
+# `learning_rate` and $\beta$ is `momentum`, and `ground.slope` asks the objective for the gradient.
+# The rest checks the settings, keeps the record, and decides when to stop. (Skip `gains`, which
+# serves a later lesson.)
 
 # %% [markdown] tags=["slide"]
 # ## What to remember
