@@ -205,6 +205,7 @@ EXERCISES: dict[str, Exercise] = {
             "Python divides before it adds. Put brackets round 1 + np.exp(-s).": lambda s: (
                 1 + np.exp(-s)
             ),
+            "Very close, but 2.718 is only roughly e. Use np.exp.": lambda s: 1 / (1 + 2.718**-s),
             "The two terms under the fraction bar are added, not subtracted.": lambda s: (
                 1 / (1 - np.exp(-s))
             ),
@@ -235,6 +236,9 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "Rows with y = 0 cost nothing in your loss, so always answering 1 would be perfect. "
             "Add their term.": lambda y_hat, y: -np.mean(y * np.log(y_hat)),
+            "The minus sign must cover both terms. Put brackets round their sum.": (
+                lambda y_hat, y: np.mean(-y * np.log(y_hat) + (1 - y) * np.log(1 - y_hat))
+            ),
             "This loss carries no half.": lambda y_hat, y: cross_entropy(y_hat, y) / 2,
             "Use the natural logarithm, np.log, and not np.log10.": lambda y_hat, y: (
                 cross_entropy(y_hat, y) / np.log(10)
@@ -273,6 +277,9 @@ EXERCISES: dict[str, Exercise] = {
             "the columns. Add keepdims=True: shape (n, 1) gives each row its own number.": (
                 lambda S: np.exp(S) / np.exp(S).sum(axis=1)
             ),
+            "Take the exponentials first, and then add them up.": lambda S: (
+                np.exp(S) / np.exp(S.sum(axis=1, keepdims=True))
+            ),
             "Divide by the total of the exponentials, and not of the scores.": lambda S: (
                 np.exp(S) / S.sum(axis=1, keepdims=True)
             ),
@@ -300,6 +307,12 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "W2 leads from the hidden units to the scores. To go the other way, transpose it.": (
                 lambda A, W2, dS: dS @ W2 * (A > 0)
+            ),
+            "Python multiplies before it compares. Put brackets round A > 0.": (
+                lambda A, W2, dS: dS @ W2.T * A > 0
+            ),
+            "dS already carries the 1/n. Do not divide again.": lambda A, W2, dS: (
+                hidden_slopes(A, W2, dS) / len(A)
             ),
             "You multiplied by ReLU's value. Use its slope, which is 1 or 0.": (
                 lambda A, W2, dS: dS @ W2.T * _relu(A)

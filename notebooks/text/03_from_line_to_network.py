@@ -191,9 +191,10 @@ assert np.allclose(measured_slope(lambda s: np.array([2, 3]) ** s, 0), [0.69, 1.
 # %% [markdown]
 # Each rule has a short reason.
 #
-# - **The slope of $e^s$ is $e^s$.** A nudge multiplies the height by $e^h$, wherever you stand, so
-#   the rise is in proportion to the height. For $2^s$ the slope is 0.69 times the height, and for
-#   $3^s$ it is 1.10 times. The number $e$ is the one in between for which it is exactly 1.
+# - **The slope of $e^s$ is $e^s$.** A nudge of $h$ multiplies the height by $e^h$, wherever you
+#   stand, so the rise is in proportion to the height. For $2^s$ the slope is 0.69 times the
+#   height, and for $3^s$ it is 1.10 times. The number $e$ is the one in between for which it is
+#   exactly 1.
 # - **The slope of $\log p$ is $1/p$.** If $p = e^s$, then $p$ moves $p$ times as far as $s$. So
 #   $s$, which is $\log p$, moves $1/p$ times as far as $p$.
 # - **The slope of $1/u$ is $-1/u^2$.** The rise is $\frac{1}{u+h} - \frac{1}{u}$, which is
@@ -282,6 +283,9 @@ assert accuracy(2, 0) < 0.9 < accuracy(8, -5)
 # The sigmoid is nearly flat wherever it is sure, rightly or wrongly.
 
 # %% [markdown]
+# The two links are the reciprocal's slope and the slope of $u$, whose minus comes from the $-s$.
+# Then $e^{-s}$ is replaced by $u - 1$.
+#
 # So for one flower, $\frac12(\hat y - y)^2$ has slope $(\hat y - y)\,\hat y\,(1 - \hat y)$ with
 # respect to the score. Suppose the model gives a virginica $\hat y = 0.001$. It is badly wrong,
 # yet that slope is only $-0.001$, and it learns almost nothing.
@@ -362,10 +366,17 @@ view_contours(with_cross_entropy, runs, axis_names=("w", "b"), title=title)
 
 # %% [markdown]
 # Press play. The two loss curves measure different things, so compare how far each falls, not
-# their heights. After 500 steps, squared error still has $w$ negative.
+# their heights.
+
+# %% [markdown] tags=["slide"]
+# After 500 steps, squared error still has $w$ negative.
 #
 # Is that really because the model was sure and wrong? The sigmoid's slope is never above $1/4$, so
 # perhaps squared error only needs four times the learning rate. Give it that, and vary the start.
+
+# %% [markdown]
+# A star hands over the entries of a list or array as separate arguments: `accuracy(*line)` means
+# `accuracy(line[0], line[1])`.
 
 # %% tags=["slide"]
 print("Accuracy after 100 steps       cross-entropy   squared error, at 4 times the rate")
@@ -382,6 +393,9 @@ assert accuracy(*first) > 0.9 and accuracy(*second) < 0.5
 for easy in [[0, 0], [-2, 1]]:
     assert accuracy(*descend(with_squared_error, easy, 4, steps=100).position) > 0.9
 assert accuracy(*descend(with_squared_error, [-6, 3], 4, steps=500).position) > 0.9
+# A far larger rate gets out of that start, but not out of one that is twice as sure.
+assert accuracy(*descend(with_squared_error, [-12, 6], 64, steps=100).position) < 0.7
+assert accuracy(*descend(with_cross_entropy, [-12, 6], 1, steps=100).position) > 0.9
 
 # %% [markdown]
 # Squared error does as well from the first two starts. It stalls only where the model is sure and
@@ -403,9 +417,9 @@ assert accuracy(*descend(with_squared_error, [-6, 3], 4, steps=500).position) > 
 # A **layer** is a row of units, each with its own weights. A **network** feeds one layer's outputs
 # to the next. A layer before the last is **hidden**: the data never says what it should output.
 
-# %% [markdown]
-# Why would we want one? Ask about versicolor. Its petals are of middling length, so the score must
-# rise and then fall. No line does that, but two units can.
+# %% [markdown] tags=["slide"]
+# Why would we want a hidden layer? Ask about versicolor. Its petals are of middling length, so the
+# score must rise and then fall. No line does that, but two units can.
 
 
 # %%
@@ -457,14 +471,14 @@ plots.show("Two opposite ramps add up to a peak at 3.7 cm, and the sigmoid round
 # $$
 #
 # The target becomes a row such as $(0, 1, 0)$, with a 1 at the true species. The loss is still
-# $-\log$ of the probability given to the truth.
+# $-\log$ of the probability given to the truth, and its slope for each score is still the error.
 
 # %% [markdown]
-# Multiplying exponentials adds their powers, so the log of a ratio is a difference of logs. That
-# loss therefore equals $\log(e^{s_1} + e^{s_2} + e^{s_3}) - s_\text{true}$. By the chain rule, the
-# first term's slope with respect to $s_c$ is one over the total, times $e^{s_c}$: that is
-# $\hat y_c$. The second takes away 1 for the true species. So the slope is once more the error,
-# $\hat y_c - y_c$.
+# Here is why. Dividing exponentials subtracts their powers, so the log of a ratio is a difference
+# of logs. The loss therefore equals $\log(e^{s_1} + e^{s_2} + e^{s_3}) - s_\text{true}$. By the
+# chain rule, the first term's slope with respect to $s_c$ is one over the total, times $e^{s_c}$:
+# that is $\hat y_c$. The second takes away 1 for the true species. So the slope is once more the
+# error, $\hat y_c - y_c$.
 #
 # ### Exercise: write softmax
 #
@@ -752,12 +766,12 @@ keras = tf.keras
 def network(weights, activation="relu"):
     hidden = keras.layers.Dense(8, activation=activation)
     output = keras.layers.Dense(3, activation="softmax")
-    model = keras.Sequential([keras.Input((2,)), hidden, output])
+    model = keras.Sequential([keras.Input((2,)), hidden, output])  # Input: two numbers a flower
     model.set_weights(weights)  # W1, b1, W2 and b2
     return model
 
 
-def loss(Y, Y_hat):  # the cross-entropy, in TensorFlow's functions
+def loss(Y, Y_hat):  # the cross-entropy in TensorFlow. Keras puts the targets first
     return -tf.reduce_mean(tf.reduce_sum(Y * tf.math.log(Y_hat), axis=1))
 
 
@@ -809,7 +823,8 @@ assert np.allclose(network(start)(X), forward(X, *start)[2], atol=0.001)
 three_weights = keras.Variable(np.zeros(3, "float32"))
 adam = keras.optimizers.Adam(learning_rate=0.1)
 for step in range(10):
-    adam.apply([tf.constant([100, 0.01, (-1) ** step])], [three_weights])
+    three_slopes = tf.constant([100, 0.01, (-1) ** step])  # constant makes a tensor
+    adam.apply([three_slopes], [three_weights])  # one step
 
 print("Ten steps of Adam at α = 0.1 move a weight")
 kinds = ["is always 100", "is always 0.01", "flips between 1 and -1"]
@@ -819,8 +834,8 @@ for moved, kind in zip(three_weights.numpy(), kinds, strict=True):
 # %% tags=["guard"]
 assert np.allclose(three_weights.numpy()[:2], -1, atol=0.01) and abs(three_weights.numpy()[2]) < 0.3
 
-# %% [markdown]
-# Here is the whole loop. It is the one that learned to negate, with mini-batches and Adam.
+# %% [markdown] tags=["slide"]
+# The loop that trains our network is the one that learned to negate, with mini-batches and Adam.
 
 # %% tags=["slide-code"]
 by_hand = network(start)
@@ -983,6 +998,8 @@ targets = np.eye(10)[digits.labels]
 rng = np.random.default_rng(SEED)
 order = rng.permutation(len(pixels))
 seen, unseen = order[:1400], order[1400:]
+untrained = [rng.normal(0, 0.2, (64, 32)), np.zeros(32), rng.normal(0, 0.2, (32, 10)), np.zeros(10)]
+orders = [rng.permutation(seen) for _ in range(15)]  # a shuffle for each epoch
 
 
 def read(pictures, weights):
@@ -991,15 +1008,16 @@ def read(pictures, weights):
 
 
 # %% tags=["finale"]
-weights = [rng.normal(0, 0.2, (64, 32)), np.zeros(32), rng.normal(0, 0.2, (32, 10)), np.zeros(10)]
-before = np.mean(read(pixels[unseen], weights) == digits.labels[unseen])
+def learn(weights, rates):  # a learning rate for each of W1, b1, W2 and b2
+    for order in orders:
+        for batch in order.reshape(70, 20):
+            gradients = backward(pixels[batch], targets[batch], *weights)
+            weights = [weights[i] - rates[i] * gradients[i] for i in range(4)]
+    return weights
 
-for _ in range(15):  # epochs
-    for batch in rng.permutation(seen).reshape(70, 20):
-        gradients = backward(pixels[batch], targets[batch], *weights)
-        weights = [w - 0.2 * slope for w, slope in zip(weights, gradients, strict=True)]
 
-readings = read(pixels[unseen], weights)
+before = np.mean(read(pixels[unseen], untrained) == digits.labels[unseen])
+readings = read(pixels[unseen], learn(untrained, [0.2, 0.2, 0.2, 0.2]))
 after = np.mean(readings == digits.labels[unseen])
 print(f"held-out accuracy: {about(before)} before training, {about(after)} after")
 
@@ -1016,8 +1034,22 @@ plots.show("A row of handwritten digits that the network reads rightly, and a ro
 assert before < 0.4 and after > 0.93
 
 # %% [markdown]
-# Those 2,410 weights began as random numbers, and your slopes did the rest.
 # Would you have read the mistakes correctly?
+#
+# The last layer needs no slopes carried back, so how much did yours add? As a control, leave the
+# hidden layer as it began.
+
+# %%
+last_layer_only = read(pixels[unseen], learn(untrained, [0, 0, 0.2, 0.2]))
+fixed = np.mean(last_layer_only == digits.labels[unseen])
+print(f"held-out accuracy: {about(fixed)} if the hidden layer is fixed, {about(after)} if not")
+
+# %% tags=["guard"]
+assert fixed > 0.75 and 1 - fixed > 2.5 * (1 - after)
+
+# %% [markdown]
+# Random hidden units get most digits right. In the same 15 epochs, units that learn from your
+# slopes make several times fewer mistakes.
 
 # %% [markdown] tags=["slide"]
 # ## What to remember
