@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import partial
 from inspect import Parameter, signature
 from io import StringIO
 from typing import Any
@@ -13,6 +14,7 @@ from matplotlib.figure import Figure
 from course_utils.figures.output import exploring
 from course_utils.run import Diverged
 from course_utils.viewer.layers import scene
+from course_utils.viewer.presets import presets
 from course_utils.viewer.screen import show
 from course_utils.viewer.view import View
 
@@ -33,18 +35,21 @@ class Explorer:
         self.function = function
         self.screens: list[Any] = []
         self.controls = {name: _widget(function, name, given) for name, given in controls.items()}
-        self.view = self._call()
+        self.view = self._view_at(self._values())
         # A browser sends a control's next value only once the kernel has dealt with the last, and
         # skips those between. So working right here, and not in the background, queues no backlog.
         for control in self.controls.values():
             control.observe(self._update, "value")
 
-    def _call(self) -> View:
+    def _values(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
+    def _view_at(self, values: dict[str, Any]) -> View:
         open_before = set(plt.get_fignums())
         token = exploring.set(True)
         try:
             with redirect_stdout(printed := StringIO()), plt.ioff():
-                result = self.function(**{name: c.value for name, c in self.controls.items()})
+                result = self.function(**values)
             view = _as_view(result, drew=bool(set(plt.get_fignums()) - open_before))
         except Diverged as error:
             view = View(scene(error.run, [], title=error))
@@ -59,7 +64,7 @@ class Explorer:
 
     def _update(self, _change: Any) -> None:
         try:
-            self.view = self._call()
+            self.view = self._view_at(self._values())
         except Exception as error:  # the old picture must not pass for the new setting's
             self.view = View(Figure(figsize=(7, 0.1)))
             self.view.note = f"{type(error).__name__}: {error}"
@@ -72,7 +77,8 @@ class Explorer:
         controls = list(self.controls.values())
         settings = ", ".join(f"{c.description}: {_setting(c)}" for c in controls)
         row = ipywidgets.Box(controls, layout={"flex_flow": "row wrap"})
-        self.screens.append(show(self.view, row, settings))
+        for_a_page = partial(presets, self.controls, self._view_at)
+        self.screens.append(show(self.view, row, settings, for_a_page))
 
 
 def _widget(function: Callable, name: str, given: Any) -> Any:

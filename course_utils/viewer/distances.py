@@ -60,6 +60,7 @@ class DistancesView(View):
         title: str | None,
     ) -> None:
         self.solid, self.learning_rate, self.names, self.title = solid, learning_rate, names, title
+        self.steps = steps
         self.pairs = np.array(list(combinations(range(len(solid)), 2)))
         self.y = self._distances(solid)
         self.objective = objective or self._mean_squared_error
@@ -160,7 +161,9 @@ class DistancesView(View):
         true_step = -self.learning_rate * self._mean_squared_error(path[0])[1]
         exact = np.allclose(steps[0], true_step, atol=1e-4 * np.abs(true_step).max())
         rule = {"pairs": self.pairs.tolist(), "y": self.y.tolist(), "rate": self.learning_rate}
-        data = scene(self.run, panels, self.title) | {"distances": rule | {"exact": exact}}
+        data = scene(self.run, panels, self.title) | {
+            "distances": rule | {"exact": exact, "steps": self.steps}
+        }
         if len(path) == 1:  # from zero, so that dragging moves the loss up and down
             top = max(self.run.losses[0], np.mean(self.y**2))
             data["loss_axis"] = {"log": False, "limits": [0, top or 1]}

@@ -10,17 +10,17 @@ LARGE_RUN = 40_000  # numbers: past this, moving coordinates are sent in 16 bits
 NOT_A_NUMBER = 65_535  # in 16 bits; the values below it are shares of a range
 
 
-def pack(data: Any) -> str:
-    return json.dumps(data, default=_pack_array, allow_nan=False)
+def pack(data: Any, large_run: int = LARGE_RUN) -> str:
+    return json.dumps(data, default=lambda array: _pack_array(array, large_run), allow_nan=False)
 
 
-def _pack_array(array: np.ndarray | np.generic) -> Any:
+def _pack_array(array: np.ndarray | np.generic, large_run: int) -> Any:
     if isinstance(array, np.generic):
         return array.item()
     packed: dict[str, Any] = {"shape": array.shape}
     if array.dtype.kind in "iu":
         array = array.astype(_narrowest(array))
-    elif array.ndim == 3 and array.size > LARGE_RUN:
+    elif array.ndim == 3 and array.size > large_run:
         array, packed["low"], packed["step"] = _as_shares(array)
     else:
         array = array.astype(float)

@@ -3,6 +3,7 @@
 import os
 import sys
 from base64 import b64encode
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import anywidget
@@ -83,8 +84,16 @@ class PictureScreen(ipywidgets.VBox):
             self.step.value = f"{scene['unit']} {scene['steps'][frame]:,}"
 
 
-def show(view: "View", controls: Any = None, settings: str = "") -> Any:
-    """Display a view as DOWN_TO_TWO_VIEWS says, with its PNG. Returns its screen, if it has one."""
+def show(
+    view: "View",
+    controls: Any = None,
+    settings: str = "",
+    presets: Callable[[], Data] | None = None,
+) -> Any:
+    """Display a view as DOWN_TO_TWO_VIEWS says, with its PNG. Returns its screen, if it has one.
+
+    An `explore` has `controls` in a notebook, its `settings` in the PNG, and `presets` on a page.
+    """
     mode = os.environ.get("DOWN_TO_TWO_VIEWS") or "live"
     if mode not in ("live", "pictures", "page"):
         raise ValueError(f"DOWN_TO_TWO_VIEWS must be live, pictures or page, not {mode!r}.")
@@ -93,7 +102,9 @@ def show(view: "View", controls: Any = None, settings: str = "") -> Any:
     metadata = alt_metadata(view.alt) if view.alt else {}
     screen: Any = None
     if mode == "page":
-        bundle["text/html"] = page_element(view.data(offline=True) | {"settings": settings})
+        bundle["text/html"] = page_element(
+            {"presets": presets()} if presets else view.data(offline=True)
+        )
     else:
         _use_colabs_custom_widgets(mode == "live")
         screen = LiveScreen() if mode == "live" else PictureScreen()

@@ -16,7 +16,7 @@ from course_utils.viewer.packing import pack
 
 HERE = Path(__file__).parent
 MODULES = ["data", "page", "strokes", "marks", "axes", "gestures", "panel", "loss", "legend"]
-MODULES += ["rows", "decoder", "choosers", "map", "distances", "keys", "viewer", "hosts"]
+MODULES += ["rows", "decoder", "choosers", "map", "distances", "keys", "viewer", "presets", "hosts"]
 
 
 def widget_script() -> str:

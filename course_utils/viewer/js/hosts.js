@@ -1,6 +1,7 @@
 // The viewer's two doors: `render` from a notebook, and `playPage` from a page with no kernel.
 import { unpack } from "./data.js";
 import { make } from "./page.js";
+import { PagePlayer } from "./presets.js";
 import { Viewer } from "./viewer.js";
 
 export function render({ model, el }) {
@@ -23,9 +24,7 @@ export function render({ model, el }) {
 export function playPage(stylesheet) {
   if (document.readyState === "loading") return addEventListener("DOMContentLoaded", () => playPage(stylesheet));
   document.head.append(make("style", "", stylesheet));
-  for (const data of document.querySelectorAll(".d2-page > script")) {
-    const viewer = new Viewer();
-    data.replaceWith(viewer.root);
-    viewer.load(data.textContent);
+  for (const { parentElement: element, textContent } of document.querySelectorAll(".d2-page > script")) {
+    element.player = new PagePlayer(element, textContent);
   }
 }

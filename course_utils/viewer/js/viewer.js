@@ -73,8 +73,7 @@ export class Viewer {
     const picture = scene.picture && (await decodedPicture(scene));
     if (text !== this.source) return;
     const hadFocus = this.root.contains(document.activeElement);
-    const settings = scene.settings && `${scene.settings}. The notebook has controls for this.`;
-    this.note.textContent = [scene.note, settings].filter(Boolean).join("\n");
+    this.note.textContent = scene.note;
     if (picture || !this.scene) this.root.replaceChildren(...(picture ? [picture] : this.parts), this.note);
     Object.assign(this, { scene: picture ? null : scene, playing: null });
     if (picture) this.tool = {};
