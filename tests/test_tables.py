@@ -571,6 +571,14 @@ def test_blocks_and_the_wide_parser_change_nothing(form, wide, monkeypatch):
     assert repr(in_blocks) == repr(whole)
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("names", [None, "gene"])
+def test_a_wide_table(names):
+    X = np.random.default_rng(0).poisson(3, (20, bulk.WIDE + 1))
+    frame = pd.DataFrame(X).add_prefix("x").rename_axis(names)
+    np.testing.assert_array_equal(read(frame.to_csv(index=bool(names)), names=names).X, X)
+
+
 def test_a_notebook_shows_the_advice_without_a_traceback(tmp_path):
     with pytest.raises(FileNotFoundError) as caught:
         read_table(tmp_path / "absent.csv")

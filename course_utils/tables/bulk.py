@@ -62,6 +62,8 @@ class Parser:
         if column.dtype.kind not in "fiu" or len(column) != 1 + len(lines) * self.width:
             return None
         numbers = pd.DataFrame(column.to_numpy(float)[1:].reshape(len(lines), self.width))
+        if not self.as_written:
+            return numbers
         words = pd.DataFrame(texts, columns=list(self.as_written), dtype=object)
         return pd.concat([numbers.drop(columns=words.columns), words], axis=1)
 

@@ -283,7 +283,7 @@ assert accuracy(balance(both, kinds), penguins.labels) > max(
 # any map.
 
 # %%
-from course_utils.quality.clusters import find_clusters
+from course_utils import find_clusters
 
 dated = read_table(datasets.PENGUINS, label="species", keep=["year"])
 year = dated.X[:, 4].astype(int)
@@ -697,7 +697,7 @@ assert np.array_equal(find_clusters(versions["standardised"]) == 1, penguins.lab
 # if a cluster is little more than one column's values, as a year or a count of cylinders can be.
 
 # %% tags=["slide"]
-from course_utils.quality.groups import describe_group
+from course_utils import describe_group
 
 which = mine.clusters.max()  # the smallest cluster; try the other numbers too
 
