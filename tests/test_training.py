@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from course_utils import Diverged, load_tensorflow, train
+from course_utils import Diverged, datasets, load_tensorflow, train
 
 tf = load_tensorflow()
 keras = tf.keras
@@ -185,3 +185,15 @@ def test_the_verdict_ignores_the_zero_and_the_units_of_the_loss(shift, scale):
     assert train(network(8, 8, 1), loss, (X, Y), 30, learning_rate=0.1).steps[-1] == 30
     with pytest.raises(Diverged):
         train(network(8, 8, 1), loss, (X, Y), 5, learning_rate=10)
+
+
+def test_a_run_that_shoots_up_and_recovers_has_not_diverged():
+    flowers = datasets.iris().X
+    flowers = (flowers - flowers.mean(axis=0)) / flowers.std(axis=0)
+    layers = [
+        keras.layers.Dense(units, bend, kernel_initializer=keras.initializers.GlorotUniform(seed))
+        for seed, (units, bend) in enumerate([(32, "relu"), (1, None)])
+    ]
+    data = flowers[:, :3], flowers[:, 3:]
+    run = train(keras.Sequential(layers), "mse", data, 300, learning_rate=2.0, frames=301)
+    assert run.losses[1:11].min() > 10 * max(run.losses[0], 1) and run.losses[-1] < run.losses[0]

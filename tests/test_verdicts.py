@@ -162,3 +162,16 @@ def test_a_rest_above_the_start_says_so():
     with pytest.warns(RuntimeWarning, match="above its start"):
         run = descend(saturating, [0, 0])
     assert run.losses[-1] > run.losses[0] and not run.converged
+
+
+@pytest.mark.parametrize("guise", [GUISES[0], GUISES[2], GUISES[3], GUISES[4]])
+@pytest.mark.parametrize(
+    "gradient",
+    [lambda p: np.array([2 * (p[0] - 3), 0]), lambda p: 2 * (p - 2), lambda p: 0 * p],
+    ids=["one slope left at zero", "zero in the wrong place", "always zero"],
+)
+def test_the_zero_of_a_wrong_gradient_is_not_convergence(gradient, guise):
+    def objective(position):
+        return np.sum((position - 3) ** 2), gradient(position)
+
+    assert verdict(objective, [1, 1], 0.1, guise) == "warned"

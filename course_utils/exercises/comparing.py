@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 SMALLEST_SCALE = 1e-4  # a right answer of zero still allows for rounding
+NEAR_MISS = 1e-3
 
 
 def same(result: Any, truth: Any, tolerance: float) -> bool:
@@ -49,6 +50,8 @@ def difference(result: Any, truth: Any, tolerance: float) -> str:
     if np.count_nonzero(truth) > 1:
         factor = np.vdot(result, truth) / np.vdot(truth, truth)
         if 1e-6 < abs(factor) < 1e6 and same(result / factor, truth, tolerance):
+            if abs(factor - 1) < NEAR_MISS:
+                return "That is very close. Did you round a constant, or the result?"
             return f"Each of your numbers is {factor:.4g} times the right one."
     return ""
 

@@ -11,7 +11,7 @@ import warnings
 import numpy as np
 
 from course_utils.loops.ground import Ground
-from course_utils.loops.probing import is_low_point, slopes_on
+from course_utils.loops.probing import is_low_point, loss_falls_nearby, slopes_on
 from course_utils.loops.recording import Recorder
 from course_utils.run import Diverged
 
@@ -42,7 +42,7 @@ class Referee:
         self.open_ended, self.may_rise = steps is None, may_rise
         self.may_stop = steps is None or tolerance is not None
         self.climb = Climb(learning_rate, momentum, noisy=ground.in_batches)
-        self.rest = Rest(ground, tolerance)
+        self.rest = Rest(ground, tolerance, own_gradient=not may_rise)
         self.step = 0
 
     @property
@@ -158,9 +158,10 @@ class Rest:
     HIGHER = "It came to rest above its start. Lower the rate, or check the gradient's sign."
     STALLED = "Its steps are lost in rounding. Standardise the data, or raise the rate."
     NOT_LOW = "It is on a saddle, a peak or a shallow slope. Standardise, or start elsewhere."
+    MISLED = "The gradient is zero there, but the loss still falls. Check the gradient."
 
-    def __init__(self, ground: Ground, tolerance: float | None) -> None:
-        self.ground, self.tolerance = ground, tolerance
+    def __init__(self, ground: Ground, tolerance: float | None, own_gradient: bool) -> None:
+        self.ground, self.tolerance, self.own_gradient = ground, tolerance, own_gradient
         self.converged = self.stuck = False
         self.trouble = self.CRAWLING
         self.move = np.zeros(1)  # the latest step
@@ -206,6 +207,9 @@ class Rest:
             self.next_probe = step + step // 20  # probing is costly, so a long run does it seldom
             self.converged = is_low_point(self.ground, position, reach)
             self.stuck, self.trouble = frozen and not self.converged, self.NOT_LOW
+            suspect = self.converged and self.own_gradient
+            if suspect and loss_falls_nearby(self.ground, position, reach):
+                self.converged, self.stuck, self.trouble = False, True, self.MISLED
 
     def _is_near(self, position: np.ndarray, other: np.ndarray) -> bool:
         return bool(np.abs(position - other).max() <= self._reach(position))

@@ -15,7 +15,6 @@ from course_utils.reporting import progress_bar
 from course_utils.run import Diverged, Run
 
 TOO_HIGH = 10  # times worse than both the untrained model and one that predicts zero
-PATIENCE = 10  # frames for which the loss may be too high, since Adam often recovers
 
 
 @without_rewriting()
@@ -97,7 +96,10 @@ def _compile_epoch(model: Any, loss: ModelLoss, x: Any, y: Any, batch_size: int)
 
 
 class _Referee:
-    """Adam's steps are bounded, so when it diverges its loss jumps high and stays there."""
+    """Adam's steps are bounded, so when it diverges its loss jumps high and stays there.
+
+    It often comes down again, so a loss that is high but finite is judged only at the end.
+    """
 
     def __init__(
         self, model: Any, recorder: Recorder, rate: float, first: list[float], landmarks: tuple
@@ -108,20 +110,18 @@ class _Referee:
             )
         self.model, self.recorder, self.rate = model, recorder, rate
         self.first_weights = model.get_weights()
-        self.losses = [first[0]]
+        self.first_loss = first[0]
         # Heights count from the lowest known loss, so a constant added to the loss changes nothing.
         low, high = np.nanmin([first[0], *landmarks]), np.nanmax([first[0], *landmarks])
         self.ceiling = low + TOO_HIGH * (high - low) if high > low else np.inf
 
     def check(self, epoch: int, losses: list[float], last: bool) -> None:
-        self.losses.append(losses[0])
-        lately = self.losses[-1:] if last else self.losses[-PATIENCE:]
-        if np.isfinite(losses).all() and min(lately) <= self.ceiling:
+        if np.isfinite(losses).all() and (not last or losses[0] <= self.ceiling):
             return
         self.model.set_weights(self.first_weights)
         raise Diverged(
             f"Training diverged at epoch {epoch} with learning rate {self.rate:g}: the loss went "
-            f"from {self.losses[0]:.3g} to {losses[0]:.3g}. Use a smaller learning rate, scale "
+            f"from {self.first_loss:.3g} to {losses[0]:.3g}. Use a smaller learning rate, scale "
             "the data, or look for a square root or logarithm of zero.",
             self.recorder.run(),
         )
