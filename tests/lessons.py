@@ -1,13 +1,10 @@
 """The lessons and their exercises, for the tests that go through them all."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 from build import SOURCES, number
 
 from course_utils.exercises.kinds import Code
-
-REWORKED = [source for source in SOURCES if find_spec(f"answers.lesson{number(source)}")]
 
 
 def exercises_of(source):
@@ -23,4 +20,4 @@ def second_answers(name):
     return import_module(f"answers.lesson{name.partition('-')[0]}")
 
 
-CODE = {name: found for source in REWORKED for name, found in code_exercises_of(source).items()}
+CODE = {name: found for source in SOURCES for name, found in code_exercises_of(source).items()}

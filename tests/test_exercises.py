@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 from build import SOURCES, from_source
-from lessons import CODE, REWORKED, exercises_of
+from lessons import CODE, exercises_of
 
 from course_utils import check, hint, load_tensorflow, solution, watch
 from course_utils.copies import exercise_name, tags
@@ -21,7 +21,7 @@ CELLS = {
     for cell in cells
     if "exercise" in tags(cell)
 }
-every_lesson = pytest.mark.parametrize("source", REWORKED, ids=lambda source: source.stem)
+every_lesson = pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
 
 
 def verdict(code, capsys):

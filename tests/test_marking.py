@@ -12,9 +12,9 @@ import zipfile
 import mark
 import nbformat
 import pytest
-from build import ROOT, notebook_path, source_numbered
+from build import ROOT, SOURCES, notebook_path, source_numbered
 from editions.solutions import fill_in
-from lessons import REWORKED, exercises_of
+from lessons import exercises_of
 from marking import sandbox
 from marking.answers import Answers
 from marking.submissions import read_submissions
@@ -124,7 +124,7 @@ def test_with_no_sandbox_it_refuses_and_points_to_colab(tmp_path, monkeypatch, c
 
 @pytest.mark.slow
 def test_every_lesson_solved_gets_full_marks_and_untouched_gets_none(tmp_path):
-    numbers = {source.stem.partition("_")[0]: source for source in REWORKED}
+    numbers = {source.stem.partition("_")[0]: source for source in SOURCES}
     notebooks = {f"all{n}": handout(n) for n in numbers}
     lost(tmp_path, notebooks | {f"none{n}": handout(n, solved=False) for n in numbers})
     marks = read_marks(tmp_path / "out")

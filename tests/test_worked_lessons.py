@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 import pytest
-from build import execute, from_source
+from build import SOURCES, execute, from_source
 from controls import MOVE_CONTROLS
 from editions.solutions import is_exercise, solved
-from lessons import REWORKED, code_exercises_of, exercises_of
+from lessons import code_exercises_of, exercises_of
 from nbformat.v4 import new_code_cell
 
 from course_utils.copies import exercise_name, tags, without
@@ -16,7 +16,7 @@ from course_utils.exercises import find
 from course_utils.exercises.kinds import Code
 
 pytestmark = pytest.mark.slow
-every_lesson = pytest.mark.parametrize("source", REWORKED, ids=lambda source: source.stem)
+every_lesson = pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
 
 COUNT_CALLS = f"""
 import sys

@@ -188,6 +188,14 @@ def trustworthiness(X: np.ndarray, _: int) -> None:
     import_module("sklearn.manifold").trustworthiness(X, X[:, :2], n_neighbors=10)
 
 
+def clusters(X: np.ndarray, seed: int) -> None:
+    course_utils.find_clusters(X, random_state=seed)
+
+
+def noise() -> np.ndarray:
+    return np.random.default_rng(0).normal(size=(70_000, 50))
+
+
 def plot(X: np.ndarray, _: int) -> None:
     axes = import_module("course_utils.plots").plot_map(X[:, :2], np.arange(len(X)) % 10)
     axes.figure.savefig(BytesIO(), format="png")
@@ -200,6 +208,7 @@ def wide() -> np.ndarray:
 ALL = ("intelex", "openTSNE", "scikit-learn")
 SMALL: dict[str, Any] = {"hidden": (32, 16), "epochs": 100, "batch_size": 256}
 PARAMETRIC = "course_utils.methods.parametric"
+CLUSTERS = "course_utils.quality.clusters"
 CASES = {
     "tsne-digits": tsne(digits, *ALL),
     "tsne-mnist": tsne(mnist, *ALL, runs=1),
@@ -242,5 +251,16 @@ CASES = {
             "pandas": partial(read_csv, reader="pandas:read_csv"),
         },
     ),
+    "read-100MB": Case(
+        lambda: np.random.default_rng(0).normal(size=(1_330_000, 10)),
+        {
+            "ours": partial(read_csv, reader="course_utils:read_table"),
+            "pandas": partial(read_csv, reader="pandas:read_csv"),
+        },
+        runs=0,
+    ),
+    "clusters-digits": alone(digits, clusters, CLUSTERS),
+    "clusters-70000": alone(partial(mnist, 14), clusters, CLUSTERS, 0),
+    "clusters-70000-noise": alone(noise, clusters, CLUSTERS, 0),
     "plot-70000": alone(partial(mnist, 14), plot, "course_utils.plots"),
 }
