@@ -69,9 +69,9 @@ def _csv(table: "Table", Z: np.ndarray, clusters: Any) -> bytes:
     headings = [f"{name} (in file)" if name in taken else name for name in theirs]
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_inert, ["row", *headings, *ours]))
+    writer.writerow(map(inert, ["row", *headings, *ours]))
     for row in zip(table.all_rows, *theirs.values(), *ours.values(), strict=True):
-        writer.writerow(map(_inert, row))
+        writer.writerow(map(inert, row))
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
 
 
@@ -84,7 +84,7 @@ def _fill_notes(table: "Table") -> np.ndarray:
     return notes
 
 
-def _inert(cell: Any) -> Any:
+def inert(cell: Any) -> Any:
     """Put ' before text that a spreadsheet would run as a formula."""
     if not isinstance(cell, str) or NEGATIVE_NUMBER.fullmatch(cell):
         return cell

@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 
 from course_utils.exercises.judging import WRONG, outcome
-from course_utils.tables.saving import _inert
+from course_utils.tables.saving import inert
 from marking.verdicts import Marked
 
 MISTAKES_SHOWN = 3  # for each exercise
@@ -48,8 +48,8 @@ def write_marks(everyone: list[Marked], file: Path) -> None:
         writer = csv.DictWriter(stream, ["file", "student", "right", "out_of", *names])
         writer.writeheader()
         for marked in everyone:
-            row: dict = {"file": _inert(marked.submission.file)}
-            row["student"] = _inert(marked.submission.student)
+            row: dict = {"file": inert(marked.submission.file)}
+            row["student"] = inert(marked.submission.student)
             if marked.verdicts:
                 row |= {"right": marked.right, "out_of": len(marked.verdicts)}
             row |= {name: int(outcome(said) == "right") for name, said in marked.verdicts.items()}
