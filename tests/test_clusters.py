@@ -1,5 +1,7 @@
 """find_clusters, on tables whose clusters are known."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -62,6 +64,14 @@ def test_finds_15_rows_in_700_and_numbers_the_largest_cluster_first(seed):
 def test_a_table_larger_than_the_sample_is_covered():
     table = datasets.blobs([0, 12, 24, 36, 48], rows=14_000, columns=50)
     assert agreement(table.X, table.labels) > 0.999
+
+
+@pytest.mark.slow
+def test_a_large_table_of_noise_needs_few_tests():
+    X = np.random.default_rng(0).normal(size=(8000, 50))
+    with patch("course_utils.quality.clusters.valley_chance", wraps=valley_chance) as tests:
+        assert not find_clusters(X).any()
+    assert 0 < tests.call_count < 3000
 
 
 @settings(max_examples=8, deadline=None, derandomize=True)

@@ -21,6 +21,9 @@ TESTED_ROWS = 10_000  # a larger table is tested on a random sample of this many
 TESTED_COLUMNS = 50  # a wider table is tested on this many principal components
 SMALLEST = 8  # rows in a group: with fewer, even an empty valley could be chance
 CHANCE = 0.005  # a valley must be rarer than this; set by trial on tables with no clusters
+# Testing every pair anew after each merge is too slow with more rows and groups than these.
+CAREFUL_ROWS, CAREFUL_GROUPS = 5000, 20
+HOPELESS = 0.1  # there, the first pair found with a chance above this is merged
 FEW_VALUES = 10  # a column with no more than these counts as stepped, however they are spaced
 
 
@@ -100,7 +103,11 @@ def _merge(rows: np.ndarray, proposed: np.ndarray) -> np.ndarray:
         return valley_chance(rows[members[pair[0]]], rows[members[pair[1]]])
 
     while len(centres) > 1:
-        a, b = weakest = max(_adjacent(centres), key=chance)
+        pairs, hopeless = _adjacent(centres), None
+        if len(rows) > CAREFUL_ROWS and len(centres) > CAREFUL_GROUPS:
+            pairs.sort(key=lambda pair: sum(len(members[group]) for group in pair))
+            hopeless = next((pair for pair in pairs if chance(pair) > HOPELESS), None)
+        a, b = weakest = hopeless or max(pairs, key=chance)
         if chance(weakest) < CHANCE:
             break
         members.append(np.concatenate([members[a], members[b]]))
