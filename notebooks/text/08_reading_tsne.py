@@ -908,7 +908,7 @@ np.testing.assert_allclose(worked, [0.5, 0.8, 1.5])
 # labels. `np.bincount` counts how often each whole number occurs.
 
 # %%
-from course_utils.quality.clusters import find_clusters
+from course_utils import find_clusters
 
 clusters = find_clusters(X, random_state=SEED)
 matching = 0
