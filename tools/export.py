@@ -18,7 +18,7 @@ from editions.output import staged
 from editions.site import write_site
 from editions.slides import prepare_slides, write_slides
 from editions.solutions import fill_in
-from editions.web import run_for_page
+from editions.web import Lessons, run_for_page
 
 from course_utils.copies import without
 
@@ -32,15 +32,23 @@ def lesson(source: Path) -> nbformat.NotebookNode:
     return notebook
 
 
-def write_edition(edition: str, lessons: dict[str, nbformat.NotebookNode], folder: Path) -> None:
-    if edition in ("slides", "site"):
-        decks = folder / "slides" if edition == "site" else folder
-        prepare_slides(decks)  # first, so that trouble with npm shows at once
-        run_for_page(lessons)
-        write_slides({name: without(notebook) for name, notebook in lessons.items()}, decks)
-        if edition == "site":
-            write_site(lessons, folder)
-        return
+def write_web_edition(edition: str, lessons: Lessons, folder: Path, out: Path) -> None:
+    """Fill `folder`. Lessons that an earlier export left in `out` stay listed and linked."""
+    decks = "slides" if edition == "site" else ""
+    prepare_slides(folder / decks)  # first, so that trouble with npm or data shows at once
+    if edition == "site":
+        (folder / "notebooks").mkdir()
+        write_notebooks("colab", lessons, folder / "notebooks")
+    run_for_page(lessons)
+    for_slides = {name: without(notebook) for name, notebook in lessons.items()}
+    write_slides(for_slides, folder / decks, out / decks)
+    if edition == "site":
+        earlier = [s for s in SOURCES if (out / "notebooks" / f"{s.stem}.html").exists()]
+        kept = {source.stem: lesson(source) for source in earlier if source.stem not in lessons}
+        write_site(lessons, kept, folder, out)
+
+
+def write_notebooks(edition: str, lessons: Lessons, folder: Path) -> None:
     for name, with_answers in lessons.items():
         notebook = without(with_answers)
         if "solutions" in edition:
@@ -63,7 +71,10 @@ def main(argv: list[str] | None = None) -> None:
     lessons = {source.stem: lesson(source) for source in sources}
     try:
         with staged(arguments.out) as folder:
-            write_edition(arguments.edition, lessons, folder)
+            if arguments.edition in ("slides", "site"):
+                write_web_edition(arguments.edition, lessons, folder, arguments.out)
+            else:
+                write_notebooks(arguments.edition, lessons, folder)
     except OSError as error:
         parser.exit(1, f"{error}\n")
     print(f"The {arguments.edition} edition is in {arguments.out}")
