@@ -166,6 +166,8 @@ EXERCISES: dict[str, Exercise] = {
             "The centre needs one mean for each column. Use mean(axis=0).": (
                 lambda points: np.sqrt(np.mean(np.sum((points - points.mean()) ** 2, axis=1)))
             ),
+            "np.std pools all the entries into one list. Measure each row's distance from the "
+            "centre.": lambda points: np.std(points),
             "That is the mean distance. Take the mean of the squares first, and the root last.": (
                 lambda points: np.linalg.norm(points - points.mean(axis=0), axis=1).mean()
             ),
@@ -210,6 +212,9 @@ EXERCISES: dict[str, Exercise] = {
             "Adding the two sizes counts the shared rows twice. Count a | b.": (
                 lambda a, b: np.sum(a & b) / (np.sum(a) + np.sum(b))
             ),
+            "len counts every entry of a mask, True or False. np.sum counts the True ones.": (
+                lambda a, b: len(a & b) / len(a | b)
+            ),
             "The words `and` and `or` take one True or False. For whole arrays, use & and |.": (
                 lambda a, b: np.sum(a and b) / np.sum(a or b)
             ),
@@ -232,6 +237,9 @@ EXERCISES: dict[str, Exercise] = {
         mistakes={
             "You looked at every row's neighbours. Keep only the members' rows.": (
                 lambda neighbours, members: np.mean(members[neighbours])
+            ),
+            "That is the mean of the neighbours' row numbers. Look each one up in members.": (
+                lambda neighbours, members: np.mean(neighbours[members])
             ),
             "That is a count. Divide by the number of neighbours that you looked at.": (
                 lambda neighbours, members: np.sum(members[neighbours[members]])
@@ -306,6 +314,9 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "Your end windows run on for ever. All three must have the same width.": (
                 lambda t: (_three_counts(t)[1], min(np.sum(t < 0.25), np.sum(t > 0.75)))
+            ),
+            "Each window has two edges. t - 0.5 < 0.25 also holds far to the left: use np.abs.": (
+                lambda t: (np.sum(t < 0.75), np.sum(t < 0.25))
             ),
             "The two are in the wrong order. Return the middle count first.": (
                 lambda t: valley(t)[::-1]

@@ -1,7 +1,7 @@
 # %% [markdown] tags=["slide"]
 # # 08. Reading a t-SNE map
 #
-# About 95 minutes, with two places to pause. You will:
+# About 100 minutes, with two places to pause. You will:
 #
 # - see what the start, the perplexity and the number of steps do to a map;
 # - catch t-SNE changing sizes, gaps and shapes, and finding clumps in noise;
@@ -71,16 +71,18 @@ titled = {f"{name}: loss {fit.kl_divergence_:.2f}": fit.embedding_ for name, fit
 plots.plot_maps(titled, labels)
 plots.show("Six maps with much the same islands of digits and the same loss, arranged differently.")
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # Find the zeros in each panel. Are they always together? Is the same digit always next to them?
 #
 # Turning or mirroring a map changes nothing that matters, so we need a measure that ignores both.
 # We reduce each digit to its **centre**, the mean of its points, and list the distances between the
 # centres. Two maps have the same layout if their lists have a correlation near 1.
-#
+
+# %% [markdown]
 # ### Exercise: the centres
 #
-# `np.unique(labels)` lists each label once, in rising order.
+# `np.unique(labels)` lists each label once, in rising order. Labels need not start at 0, and may
+# skip numbers.
 
 
 # %% tags=["exercise"]
@@ -236,7 +238,7 @@ for (above, below), (name, (points, Z, kinds)) in zip(axes.T, shown.items(), str
     plots.plot_map(Z, kinds, below, "its t-SNE map", **PLAIN)
 plots.show("t-SNE evens out unequal widths and gaps, and draws a cluster with more rows larger.")
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ### Exercise: the size of a cluster
 #
 # Measure a cluster by its **spread**: square each point's distance from the centre $c$, take the
@@ -258,14 +260,16 @@ check("08-spread", my_spread)  # stuck? hint("08-spread") or solution("08-spread
 # %% [markdown]
 # ### A cluster's size on the map follows its number of rows
 
-# %% tags=["slide"]
+# %%
 spread = use("08-spread")
 
 
 def size_ratio(points, kinds, top):
+    """The spread of the cluster labelled `top`, divided by the other's."""
     return spread(points[kinds == top]) / spread(points[kinds != top])
 
 
+# %% tags=["slide"]
 loose = [size_ratio(points, sizes.labels, 1) for points in (sizes.X, Z_sizes)]
 many = [size_ratio(points, uneven_labels, 0) for points in (uneven, Z_uneven)]
 print(f"Spread of loose / tight: {loose[0]:.1f} in the data, {about(loose[1], 1)} on the map")
@@ -423,9 +427,9 @@ assert across[3] > 4 * max(across[:3])
 # %% [markdown] tags=["slide"]
 # ### Linked rings cannot lie flat
 #
-# These two rings in three dimensions are linked like a chain. In a flat picture they must cross,
-# and a crossing puts strangers side by side. t-SNE can unlink them, cut them or let them cross.
-# Which does it do at each perplexity?
+# These two rings in three dimensions are linked like a chain. A flat picture must unlink them,
+# cut them, or let them cross, which puts strangers side by side. Which does t-SNE do at each
+# perplexity?
 
 # %% tags=["slide"]
 rings = datasets.linked_rings(random_state=SEED)
@@ -508,7 +512,7 @@ assert odd.losses[-1] > 0.8 * run.losses[0] > 3 * run.losses[-1]
 # 1. A real cluster should **come back** when the start or the perplexity changes.
 # 2. The true neighbours of its rows should be **inside** it.
 #
-# The digits will pass both. That means nothing until we know that noise fails.
+# Most clusters of digits will pass both. That means nothing until we know that noise fails.
 
 # %% [markdown] tags=["slide"]
 # ### Test 1: does the cluster come back?
@@ -563,8 +567,8 @@ def persistence_of(clump, other_maps_clumps):
 
 
 # %% [markdown]
-# We make five maps of a table, each with its own start and a usual perplexity, and score the clumps
-# of the first.
+# (`default=0` is what `max` returns when a map has no clumps.) We make five maps of a table, each
+# with its own start and a usual perplexity, and score the clumps of the first.
 
 
 # %%
@@ -613,7 +617,7 @@ for ax, (name, trial) in zip(axes, trials.items(), strict=True):
     ax.set(title=f"{name}: best {max(scores, default=0):.2f}", xlabel="z₁", ylabel="z₂")
     ax.set_aspect("equal", adjustable="datalim")
 figure.colorbar(shades, ax=axes, label="persistence", extend="min")
-plots.show("Most clumps of digits persist. Round noise's persist less, but long noise's do well.")
+plots.show("Most clumps of digits persist, and none of round noise. One of long noise does too.")
 
 # %% tags=["guard"]
 from course_utils import persistence
@@ -646,10 +650,11 @@ def my_share_inside(neighbours, members):
 
 check("08-inside", my_share_inside)  # stuck? hint("08-inside") or solution("08-inside")
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ### Test 2: half of a cloud keeps its neighbours better than the eights do
 #
-# We score every clump. Then we score two groups that owe nothing to a map: the real eights, and the
+# A group's score is the share of its rows' ten nearest neighbours that are in the group too. We
+# score every clump. Then we score two groups that owe nothing to a map: the real eights, and the
 # right-hand half of the round noise.
 
 # %%
@@ -675,7 +680,7 @@ for score, name in [(eights, "the real eights"), (half, "half of the round noise
 ax.set(xlabel="test 1: persistence", ylabel="test 2: share of neighbours inside", xlim=(0, 1.03))
 ax.set_title("Each mark is one clump. The top right passes both tests")
 figure.legend(loc="outside right center")
-plots.show("Clumps of long noise lie among the clumps of digits, with high scores on both tests.")
+plots.show("A clump of long noise lies among the best clumps of digits, high on both tests.")
 
 # %% tags=["guard"]
 assert half > eights + 0.03
@@ -696,7 +701,7 @@ assert wide_half < 0.65
 
 # %% [markdown]
 # See how high you can score with a false cluster. Press **Lasso**, draw round part of the noise,
-# and run the cell below the map. Try a large group, then a small one.
+# then click the next cell and run it. Try a large group, then a small one.
 
 # %%
 view = view_map(trials["round noise"]["maps"][0], X=cloud.X, title="round noise: lasso any group")
@@ -708,7 +713,7 @@ members[view.selected] = True
 if members.any():
     print(f"Neighbours inside: {about(share_inside(nearest['round noise'], members))}")
 else:
-    print("Lasso some points, then run this cell again.")
+    print("Lasso some points, then click this cell and run it again.")
 
 # %% [markdown] tags=["slide"]
 # ### Groups chosen for differing will differ
@@ -828,8 +833,8 @@ plots.show(
 # ### Exercise: set the bar
 #
 # This is the heart of the test, and it is yours to design. Suppose that you know only the two end
-# counts. Leaving chance aside, how many rows is *every* single hill sure to have in the middle
-# window? Call that number the **bar**. A middle count below the bar is a sign of a valley.
+# counts. Leaving chance aside, how low can the middle count of a single hill go? Call that number
+# the **bar**. A middle count below the bar is a sign of a valley.
 
 
 # %% tags=["exercise"]
@@ -971,7 +976,19 @@ plots.show("Each table of noise is a single hill. Each table with clusters dips 
 assert list(yours.values()) == list(library.values()) == ["none"] * 3 + ["clusters"] * 3
 
 # %% [markdown]
-# The long noise passed both of the tempting tests. It does not pass yours.
+# To be fair to the long noise, let it offer the very clump that did best in the tempting tests.
+
+# %%
+trial = trials["long noise"]
+clump = trial["clumps"][np.argmax(trial["persistence"])]
+t = walk(trial["points"][clump], trial["points"][~clump])
+print(f"Persistence {about(max(trial['persistence']))}, but chance {about(chance(t))}")
+
+# %% tags=["guard"]
+assert chance(t) > 0.005
+
+# %% [markdown]
+# Your test asks for a chance below 0.005, and is not fooled.
 #
 # Know its limits too. "None" means that no valley was shown: clusters that overlap, or have very
 # few rows, can be missed. And the walk is straight, so a curled sheet can seem to have a valley,
