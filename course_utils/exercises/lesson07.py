@@ -192,6 +192,9 @@ EXERCISES: dict[str, Exercise] = {
             "0 times log 0 gave NaN. Take the logarithm of np.maximum(p, 1e-12).": (
                 lambda p: np.exp(-np.sum(p * np.log(p), axis=1))
             ),
+            "Take the sum, not the mean. The shares sum to 1, so they do the averaging already.": (
+                lambda p: perplexity_of(p) ** (1 / len(p))
+            ),
             "The bases differ. np.log is undone by np.exp, not by a power of 2.": (
                 lambda p: 2 ** np.log(perplexity_of(p))
             ),
@@ -221,6 +224,9 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "D2 holds distances that are already squared. Do not square them again.": (
                 lambda D2: map_shares(D2**2)
+            ),
+            "The diagonal was cleared too late, so Q sums to less than 1. Clear it first.": (
+                lambda D2: tuple(map(_hollow, _with_shares(1 / (1 + D2))))
             ),
             "That is the Gaussian. The map uses 1 / (1 + D2).": (
                 lambda D2: _with_shares(_hollow(np.exp(-D2)))
@@ -253,6 +259,9 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "Take the sum, not the mean. P sums to 1, so it does the averaging already.": (
                 lambda P, Q: kl_divergence(P, Q) / np.count_nonzero(P)
+            ),
+            "That is the mean over the whole table. Take the sum.": (
+                lambda P, Q: kl_divergence(P, Q) / P.size
             ),
             "Use np.log, the natural logarithm, and not np.log2.": (
                 lambda P, Q: kl_divergence(P, Q) / np.log(2)

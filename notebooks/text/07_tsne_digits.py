@@ -395,6 +395,8 @@ ax.legend(loc="center right")
 plots.show("Both curves reach weight 0.8 at distance 0.5, but weight 0.05 at 1.7 and at 4.4.")
 
 # %% [markdown]
+# "Student" was a statistician's pen name.
+#
 # The curves agree about where a close neighbour belongs. A weak one goes two and a half times as
 # far out. We shall test whether that helps, once the method runs.
 #
@@ -498,7 +500,7 @@ for shares, cost in [([0.98, 0.01, 0.01], 0.46), ([0.58, 0.21, 0.21], 0.20)]:
 #
 # The chain rule says: find the slope of each link, and multiply.
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # **From $t$ to $J$.** This pair's $t$ is in the loss in two places. The slope of $\log u$ is $1/u$,
 # so the pull's term, $-p \log t$, has slope $-p/t$. And $T$ is the sum of all the weights, so it
 # grows just as fast as $t$ does, and $\log T$ has slope $1/T$.
@@ -532,17 +534,19 @@ for shares, cost in [([0.98, 0.01, 0.01], 0.46), ([0.58, 0.21, 0.21], 0.20)]:
 
 # %% [markdown] tags=["slide"]
 # Try it on a line, with A at 0, B at 1 and C at 3. The weights are 0.5 (AB), 0.1 (AC) and 0.2 (BC).
-# Each counts twice, so $T = 1.6$. Suppose that A's true neighbour is C.
+# Each counts twice, so $T = 1.6$. Suppose that A's true neighbour is C. The gap is A's place minus
+# the other's.
 #
 # | Pair | $p$ | $q$ | $t$ | Gap | $4\,(p - q)\,t \times$ gap |
 # |---|---|---|---|---|---|
 # | A and B | 0.05 | 0.3125 | 0.5 | −1 | +0.525, a push |
 # | A and C | 0.40 | 0.0625 | 0.1 | −3 | −0.405, a pull |
 #
-# A's slope is +0.12, so it steps left. The stranger in the way keeps it from its neighbour.
+# A's slope is +0.12, so it steps left, away from its neighbour. The stranger's push wins.
 
 # %% [markdown]
-# Remember that stranger: we shall need a trick to get past it.
+# Three points soon sort themselves out. With hundreds, strangers can stay in the way for good, and
+# we shall need a trick to get past them.
 #
 # ### Exercise: the gradient
 #
@@ -588,7 +592,7 @@ def pull_and_push(Z, P):
     return -gradient(Z, P, zeros, t), -gradient(Z, zeros, Q, t)
 
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # We lay out twelve digits by hand: three groups of three, and three strays. Each stray is exactly
 # halfway between its own kind and another, so the map gives no clue to where it belongs.
 
@@ -726,57 +730,73 @@ def my_gaussian_gradient(Z, P, Q):
 
 check("07-gaussian", my_gaussian_gradient)  # stuck? hint("07-gaussian") or solution("07-gaussian")
 
+# %% [markdown]
+# Both curves get the same learning rate and number of steps, and neither gets exaggeration.
+
 # %%
 gaussian_gradient = use("07-gaussian")
 
 
-def gaussian_map(P, start):
-    def objective(Z):
+def map_with(curve, P, start):
+    def gaussian(Z):
         t = np.exp(-squared_distances(Z))
         np.fill_diagonal(t, 0)
         Q = t / t.sum()
         return kl_divergence(P, Q), gaussian_gradient(Z, P, Q)
 
-    return descend(objective, start, 20, steps=300, momentum=0.8, frames=2, may_rise=True)
+    def heavy_tail(Z):
+        t, Q = map_shares(squared_distances(Z))
+        return kl_divergence(P, Q), gradient(Z, P, Q, t)
+
+    objective = gaussian if curve == "Gaussian" else heavy_tail
+    return descend(objective, start, 40, steps=300, momentum=0.8, frames=2, may_rise=True)
 
 
 # %% [markdown] tags=["slide"]
 # For data that fits in a plane, we take the digits' PCA shadow. Its classes overlap, so a faithful
-# map of it will overlap them too. All four runs start from a tiny copy of that shadow, and none
-# uses exaggeration.
+# map of it will overlap them too. All four runs start from a tiny copy of that shadow.
 #
-# To score a map we use **trustworthiness**. It is 1 when each point's ten nearest on the map are
-# also its nearest in the data, and it falls as strangers intrude.
+# Beside each final loss we give the **trustworthiness**. It is 1 when each point's ten nearest on
+# the map are also its nearest in the data. It falls as strangers intrude, to 0.5 for a random map.
 
 # %%
 from sklearn.manifold import trustworthiness
 
 shadow = PCA(n_components=2).fit_transform(X_few)
 start = shadow / 100_000
-four, trust = {}, {}
+four = []
 for name, data in [("64 pixels", X_few), ("Flat data", shadow)]:
     P_data = joint(data, perplexity=30)
-    four[name, "Gaussian"] = gaussian_map(P_data, start).position
-    four[name, "Student's t"] = tsne(P_data, start, exaggeration=1).position
     for curve in ["Gaussian", "Student's t"]:
-        trust[name, curve] = trustworthiness(data, four[name, curve], n_neighbors=10)
+        result = map_with(curve, P_data, start)
+        trust = trustworthiness(data, result.position, n_neighbors=10)
+        four.append((f"{name}, {curve}", result, trust))
 
 # %% tags=["drawing", "slide"]
 # Drawing: the four maps, with their scores
-titled = {f"{key[0]}, {key[1]}\ntrustworthiness {trust[key]:.3f}": Z for key, Z in four.items()}
+titled = {
+    f"{name}\nloss {result.losses[-1]:.2f}, trust {trust:.3f}": result.position
+    for name, result, trust in four
+}
 plots.plot_maps(titled, labels_few, columns=2)
 plots.show(
     "On 64 pixels, the Gaussian's groups run into each other, while Student's t parts them and "
-    "scores higher. On flat data, both score nearly 1."
+    "scores better. On flat data, the Gaussian's loss is almost zero."
 )
 
 # %% tags=["guard"]
-assert trust["64 pixels", "Gaussian"] < trust["64 pixels", "Student's t"] - 0.01
-assert min(trust["Flat data", "Gaussian"], trust["Flat data", "Student's t"]) > 0.995
+ends, trusts = [each[1].losses[-1] for each in four], [each[2] for each in four]
+assert np.allclose(ends, [0.8, 0.4, 0.04, 0.4], rtol=0.2)
+assert trusts[0] < trusts[1] - 0.01 and min(trusts[2:]) > 0.995
+assert abs(trustworthiness(X_few, random_start(n, SEED), n_neighbors=10) - 0.5) < 0.03
 
 # %% [markdown]
-# On 64 pixels, the Gaussian's groups run into each other, and Student's t parts them. On flat data
-# the Gaussian does just as well. So it is not simply a worse curve: it fails when room is short.
+# On 64 pixels, the Gaussian's groups run into each other, and more strangers intrude. Student's t
+# parts them.
+#
+# On flat data, the high trustworthiness proves little: the start was already a perfect map. Look
+# at the Gaussian's loss instead. It stays near 0.8 on 64 pixels, but on flat data it falls almost
+# to zero. So the Gaussian is not simply a worse curve: it fails when room is short.
 #
 # Notice the price, at the lower right. The heavy tail widens gaps even when it has no need to.
 
@@ -893,6 +913,8 @@ plots.show(
 assert error < 0.06 and len(centres) < len(far) / 8
 
 # %% [markdown]
+# The star is at the edge, where the error is small. For a typical point it is a few per cent.
+#
 # Near points, the grey crosses, must still be taken one by one. scikit-learn uses cells that grow
 # larger the further away they are. That is the **Barnes-Hut** method, and the work for each point
 # then grows only like $\log n$. On large tables, the course's `TSNE` spreads the points onto one
@@ -909,7 +931,7 @@ library = manifold.TSNE(n_components=2, init="random", learning_rate="auto", ran
 ours = TSNE(n_components=2, random_state=SEED)
 maps = {"scikit-learn": library.fit_transform(X), "course_utils": ours.fit_transform(X)}
 plots.plot_maps(maps, labels)
-plots.show("Two t-SNE maps of all the digits. Both show the same groups, in different places.")
+plots.show("Two t-SNE maps of all the digits. Both show the same groups, but some have moved.")
 
 maps["PCA"] = Z_pca
 for name, Z in maps.items():
@@ -920,7 +942,8 @@ scores = [trustworthiness(X, Z, n_neighbors=10) for Z in maps.values()]
 assert min(scores[:2]) > 0.99 and scores[2] < 0.85
 
 # %% [markdown]
-# The same groups appear, in different places. Both maps are far more trustworthy than PCA's.
+# The same groups appear, though not all in the same places. Both maps are far more trustworthy than
+# PCA's.
 
 # %% [markdown] tags=["slide"]
 # ## Some nines keep the wrong company
@@ -931,7 +954,8 @@ assert min(scores[:2]) > 0.99 and scores[2] < 0.85
 
 # %% [markdown]
 # `np.argsort` lists positions from the smallest value to the largest, so it ranks each row's
-# neighbours. `np.flatnonzero` gives the row numbers where a mask is true.
+# neighbours. `labels[on_map]` swaps each row number in that table for its label. `np.flatnonzero`
+# gives the row numbers where a mask is true.
 
 
 # %%
@@ -1001,8 +1025,8 @@ plots.show("Up to twenty of the digits inside the lasso. With no lasso, the firs
 # whether the same ones leave.
 
 # %% [markdown]
-# First we note who lives on the island: the nines, rogues aside, that lie far from the middle of
-# the nines.
+# Find them in the view above. First we note who lives on the island: the nines, rogues aside, that
+# lie far from the middle of the nines.
 
 # %%
 nines = np.flatnonzero((labels == 9) & (nines_around >= 5))
@@ -1014,7 +1038,8 @@ print(f"{about(island.sum(), 0)} nines live on the island")
 # %% tags=["finale"]
 P_nines = joint(X[nines], perplexity=30)
 your_map = tsne(P_nines, random_start(len(nines), SEED)).position
-together = island[ten_nearest(your_map)][island].mean()
+their_neighbours = ten_nearest(your_map)[island]  # ten row numbers for each islander
+together = np.mean(island[their_neighbours])
 print(f"Islanders are {about(island.mean())} of these nines")
 print(f"On your map, they are {about(together)} of an islander's ten nearest")
 
