@@ -163,6 +163,9 @@ EXERCISES: dict[str, Exercise] = {
                 lambda X, i, j: _kept(X, i, j, i != j)
             ),
             "The pairs at distance zero are still there.": lambda X, i, j: _kept(X, i, j, i >= 0),
+            "You kept the pairs that should go. A mask keeps those where it is True.": (
+                lambda X, i, j: _kept(X, i, j, _table(X)[i, j] == 0)
+            ),
             "You dropped flowers that share just one measurement. Test the distance.": (
                 lambda X, i, j: _kept(X, i, j, (X[i] != X[j]).all(axis=1))
             ),
@@ -254,7 +257,15 @@ EXERCISES: dict[str, Exercise] = {
             "Twin flowers share a place, so a distance off the diagonal can be zero too.": (
                 np.array([[0.0, 0], [0, 0], [3, 4]]),
                 np.array([[0.0, 0, 2], [0, 0, 2], [2, 2, 0]]),
-            )
+            ),
+            "Different flowers can meet on the map. Test the map's distance, not the true one.": (
+                np.array([[0.0, 0], [0, 0], [3, 4]]),
+                np.array([[0.0, 1, 2], [1, 0, 2], [2, 2, 0]]),
+            ),
+            "Twin flowers that are apart on the map still pull each other together.": (
+                np.array([[0.0, 0], [1, 0], [3, 4]]),
+                np.array([[0.0, 0, 2], [0, 0, 2], [2, 2, 0]]),
+            ),
         },
         descent=lambda: _map_descent(
             lambda answer, Z: answer(Z, _Y), 1, loss=lambda Z: _table_loss(Z, _Y)

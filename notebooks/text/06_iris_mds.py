@@ -141,9 +141,9 @@ assert any(broken) and broken == [batch[2].min() == 0 for batch in tried]
 # %% [markdown]
 # One such step would wipe out all eight weights, and the loss gives no warning.
 #
-# If you see no `nan`, you probably took the root with `tf.sqrt` or `tf.norm` and not with `** 0.5`.
-# They let these pairs through only because their error is exactly zero too. Ask for the slope of a
-# distance alone, and they fail as well:
+# If you see no `nan`, either you guarded the root already, or you took it with `tf.sqrt` or
+# `tf.norm` and not with `** 0.5`. Those two let these pairs through only because their error is
+# exactly zero too. Ask for the slope of a distance alone, and they fail as well:
 
 # %%
 for size in [1.0, 0.001, 0.0]:
@@ -337,7 +337,7 @@ print(f"Relative stress: PCA {stress(Z_pca):.3f}, best matrix {about(stress(Z_ma
 # ## Free coordinates do better still
 #
 # A matrix must treat every flower by the same rule. Drop the matrix, and let descent move all 300
-# coordinates, as it moved the four points.
+# coordinates, as it moved the four points of lesson 05.
 #
 # This is **metric multidimensional scaling**, or **MDS**. *Metric* means that it fits the
 # distances themselves, and not only their order.
@@ -374,7 +374,7 @@ print("gaps[1, 2] is point 1 minus point 2:", gaps[1, 2])
 def my_gradient(Z, Y):
     """The gradient of the distance loss, in the shape of Z: (n, axes). Y is (n, n).
 
-    Two points in one place do not push or pull each other.
+    Two points in one place on the map do not push or pull each other. Any entry of Y may be 0.
     """
     return ...
 
@@ -548,10 +548,11 @@ plots.show(
 # %% tags=["guard"]
 assert (bowl >= loss - 1e-9).all() and np.isclose(bowl[now], loss[now])
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # The bowl's bottom is no higher than where we stood, and the loss beneath it is no higher than the
 # bowl. So **the stress can never rise**. Nothing promises the deepest hollow, though.
-#
+
+# %% [markdown]
 # Where they touch, the bowl has the same slope as the loss. And every bowl curves equally sharply,
 # so the jump is always the same multiple of the gradient. For a centred map, that multiple is
 # $(n-1)/4$, which is where our learning rate came from. Let us see.
@@ -727,7 +728,7 @@ assert MDS(metric="precomputed").fit(kilometres).relative_stress_ < 0.005
 # - A distance of zero has no gradient. Guard against it.
 # - Compare maps by relative stress, and see their errors in a Shepard diagram.
 # - Start from PCA, or try several starts.
-# - MDS keeps long distances best, and crowds data that is far from flat.
+# - For their length, MDS keeps long distances best. It crowds data that is far from flat.
 
 # %%
 progress()
