@@ -129,6 +129,14 @@ def test_no_order_of_cells_maps_the_wrong_file(lesson, tmp_path):
         lesson.run(CHOOSE, choice="pca")
 
 
+def test_cosine_sees_only_proportions_and_a_dotted_name_is_kept(lesson, tmp_path):
+    counts = pd.DataFrame({"cat": [2, 20, 1, 30], "dog": [1, 10, 2, 50]})
+    lesson.upload("texts.v2.csv", counts)
+    lesson.run(READ, SAVE, by_cosine=True)
+    np.testing.assert_allclose(lesson.names["mine"].X[:2], np.array([[2, 1], [2, 1]]) / 5**0.5)
+    assert (tmp_path / "texts.v2_map.csv").exists() and (tmp_path / "texts.v2_map.html").exists()
+
+
 def test_two_rows_are_refused_in_plain_words(lesson):
     lesson.upload("pair.csv", measurements(2, 3))
     with pytest.raises(ValueError, match="at least 3 rows, and pair.csv has 2"):

@@ -100,7 +100,7 @@ def test_a_workspace_forgets_what_came_after(button):
     mine.X = 3
     assert mine.X == 3 and not hasattr(mine, "Z")
     mine.table = read_table({"cars.csv": RAW})
-    with pytest.raises(ValueError, match="no X for cars.csv"):
+    with pytest.raises(ValueError, match="X has not been made for cars.csv"):
         _ = mine.X
     choose(button, "new.csv", RAW)
     with pytest.raises(ValueError, match="Another file"):

@@ -15,8 +15,8 @@ def shares(X: np.ndarray) -> np.ndarray:
 
 
 def standardise(X: np.ndarray) -> np.ndarray:
-    spread = X.std(axis=0)
-    return (X - X.mean(axis=0)) / np.where(spread > 0, spread, 1)
+    varies = X.max(axis=0) > X.min(axis=0)
+    return (X - X.mean(axis=0)) / np.where(varies, X.std(axis=0), 1)
 
 
 def balance(X: np.ndarray, kinds: np.ndarray) -> np.ndarray:
@@ -134,7 +134,8 @@ EXERCISES: dict[str, Exercise] = {
         _with_constant,
         [
             "What is the standard deviation of a constant column, and what is 0 / 0?",
-            "Divide by np.where(spread > 0, spread, 1), where spread is X.std(axis=0).",
+            "A column varies if its largest value is above its smallest. Divide by "
+            "np.where(varies, X.std(axis=0), 1).",
         ],
         "A constant column becomes zeros, and adds nothing to any distance. Every other column "
         "has variance 1, and so an equal share. scikit-learn's StandardScaler does the same.",
@@ -153,6 +154,8 @@ EXERCISES: dict[str, Exercise] = {
             "No column is constant, and one varies very little.": (
                 np.array([[0.001, 5], [0.003, 1], [0.008, 3]]),
             ),
+            "A column is 0.1 throughout, and its standard deviation is not quite 0. Are its "
+            "largest and smallest values equal?": (np.array([[0.1, 5], [0.1, 1], [0.1, 3]]),),
         },
         speed_up="Find X.mean(axis=0) and X.std(axis=0) once, and work on the whole table.",
     ),
@@ -222,6 +225,9 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "You divided by the columns' lengths. A row's length needs axis=1.": (
                 lambda X: (X / np.linalg.norm(X, axis=0)) @ (X / np.linalg.norm(X, axis=0)).T
+            ),
+            "That is one length for the whole table. Each row needs its own: axis=1.": (
+                lambda X: X @ X.T / np.sum(X**2)
             ),
             "Both rows' lengths belong in the division. Scale the rows, then multiply.": (
                 lambda X: X @ X.T / np.sum(X**2, axis=1, keepdims=True)

@@ -36,8 +36,8 @@ class Workspace:
             raise Missing("No table has been read. Run the cell that reads your file first.")
         if name not in self._results:
             raise Missing(
-                f"There is no {name} for {self._results['table'].source} yet. Go back to the cell "
-                f"that sets .{name}, and run each cell from there in order."
+                f".{name} has not been made for {self._results['table'].source} yet. Go back to "
+                f"the cell that sets .{name}, and run each cell from there in order."
             )
         return self._results[name]
 

@@ -144,7 +144,8 @@ check("11-shares", my_shares)  # stuck? hint("11-shares") or solution("11-shares
 # ### Exercise: standardise a real table
 #
 # Real files often have a column that holds one value throughout, and the formula of lesson 01
-# fails on it. Write a version that turns such a column into zeros.
+# fails on it. Write a version that turns such a column into zeros. Take care how you recognise one:
+# through rounding, `np.std([0.1, 0.1, 0.1])` is tiny, but it is not 0.
 
 
 # %% tags=["exercise"]
@@ -275,12 +276,13 @@ assert accuracy(balance(both, kinds), penguins.labels) > max(
 # ## With the year as a feature, the penguins cluster by year
 #
 # The year in which each bird was measured is a number too. Why did `read_table` leave it out?
+#
+# We put it back, and colour the maps by year. As a control we also *blur* the year: we add a random
+# amount of up to half a year either way, which fills the space between its three values.
 
 # %% [markdown]
-# We ask for it with `keep=`, and colour the maps by year. As a control we also *blur* the year: we
-# add a random amount of up to half a year either way, which fills the space between its three
-# values. `find_clusters`, from lesson 08, numbers the clusters of a table from 0, without trusting
-# any map.
+# We ask for it with `keep=`. `find_clusters`, from lesson 08, numbers the clusters of a table from
+# 0, without trusting any map.
 
 # %%
 from course_utils import find_clusters
@@ -382,8 +384,8 @@ print(f"{len(words.X)} words of {words.X.shape[1]} numbers, in {len(set(words.la
 view_map(word_map, words.labels, X=words.X, names=words.names, class_names=False, title="Words")
 
 # %% [markdown]
-# Zoom in to read more words. Which ones have strayed from their group? Type "mouse" in the Find
-# box. Before we explain a stray, we should check it in the table.
+# Hold Ctrl and scroll to zoom in and read more words. Which have strayed from their group? Type
+# "mouse" in the Find box. Before we explain a stray, we should check it in the table.
 #
 # Embeddings are usually compared by *cosine similarity*: divide each vector by its length, then
 # take the dot product. It is 1 for vectors that point the same way, and 0 for vectors at right
@@ -437,7 +439,7 @@ assert np.allclose(np.linalg.norm(words.X, axis=1), 1, atol=0.01)
 # **Cosine distance** is 1 minus the cosine similarity, so it ignores each row's length. It puts the
 # first two texts 0 apart, and the short ones 0.2 apart.
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # Our word vectors all have length 1 already, so both distances give them the same neighbours. Many
 # embeddings do not, nor do counts of words or genes. To see what that does, we change one thing: we
 # stretch each vector by a random factor, which leaves its direction alone.
@@ -475,7 +477,7 @@ assert second < first - 0.08 and abs(third - first) < 0.05
 # every distance, and together they can drown what the rows have in common. So it is usual to keep
 # only the first 10 to 50 principal components, and to map those.
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # When does that help? We try the words, and a made-up table like those from experiments on genes:
 # 300 cells of five types, and 1,000 columns in each of which the noise has about six times the
 # spread of the types' means.
@@ -596,22 +598,23 @@ mine.table
 # `read_table` stops and names the argument that settles it.
 #
 # Next come the three choices that we have practised. scikit-learn's `normalize` divides each row by
-# its length, so that every method finds the neighbours that cosine distance would.
+# its length, so that every method finds the neighbours that cosine distance would. It takes the
+# place of standardising, which would change each row's proportions.
 
 # %%
 from sklearn.preprocessing import normalize
 
-mixed_units = True  # False for pixels, embeddings, or other columns that share one unit
-by_cosine = False  # True if only each row's proportions matter
+by_cosine = False  # True if only each row's proportions matter, as with counts or embeddings
+mixed_units = True  # False for pixels, or other columns that share one unit
 components = None  # for a wide table, try 20
 
 X = mine.table.X
 if len(X) < 3:
     raise ValueError(f"A map needs at least 3 rows, and {mine.table.source} has {len(X)}.")
-if mixed_units:
-    X = standardise(X)
 if by_cosine:
     X = normalize(X)
+elif mixed_units:
+    X = standardise(X)
 if components:
     X = PCA(min(components, *X.shape), random_state=SEED).fit_transform(X)
 if X.shape[1] == 1:  # PCA cannot make two axes from one column, so add one of zeros
@@ -784,13 +787,14 @@ if len(mine.view.selected) > 0:
 else:
     print("No points are selected.")
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ## Odd rows are found in the table, not on the map
 #
 # t-SNE gives every row some neighbours, however far away they are, so it can tuck a very strange
 # row into the edge of a cluster. We measure a row's *oddness* in the table instead: its distance to
 # its $k$-th nearest other row.
-#
+
+# %% [markdown]
 # ### Exercise: oddness
 #
 # You are given the distances between all pairs of rows, and a `k` from 1 to $n - 1$.
@@ -837,13 +841,15 @@ for i in mine.odd:
 ax = plots.plot_map(
     mine.Z, mine.clusters, class_names=False, title=f"Clusters and odd rows of {mine.title}"
 )
+ax.margins(y=0.15)
 ax.scatter(*mine.Z[mine.odd].T, s=110, marker="X", color="black", edgecolors="white", zorder=5)
-for place, i in enumerate(mine.odd[np.argsort(mine.Z[mine.odd, 1])]):
+for place, i in enumerate(mine.odd[np.argsort(mine.Z[mine.odd, 0])]):
     ax.annotate(
         f"row {mine.table.rows[i]}",
         mine.Z[i],
-        xytext=(0.45, 0.25 + 0.14 * place),  # in a column up the middle, so that none collide
+        xytext=(0.1 + 0.2 * place, 0.03),  # in a line under the points, so that none collide
         textcoords="axes fraction",
+        ha="center",
         arrowprops={"arrowstyle": "-", "color": "0.4", "linewidth": 0.8},
         bbox={"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1},
         zorder=5,
@@ -858,16 +864,16 @@ in_table = oddness(pairwise_distances(slipped), 5)
 assert in_table[0] > 30 * np.median(in_table) and tucked[0] < 5 * np.median(tucked)
 
 # %% [markdown]
-# Could you have picked them out from the map alone? Look these rows up in your file. Is each a slip
-# of the keyboard, or a real and unusual case? Correct a slip. Keep a real case: it may be the most
-# interesting thing in the table.
+# Could you have picked them out from the map alone? Every table has its oddest rows, even when none
+# is wrong, so look them up in your file. Is each a slip of the keyboard, or a real and unusual
+# case? Correct a slip. Keep a real case: it may be the most interesting thing in the table.
 #
 # ## Save the picture and the coordinates
 #
 # This saves three files beside the notebook, named after yours:
 #
 # - a CSV file with a line for every row of your table: its name, label, place on the map and
-# cluster;
+#   cluster;
 # - the picture for a paper, coloured as you left the view (`.png` and `.svg` work too);
 # - the view as one web page, which works offline. It holds your table's values, so send it only to
 #   those who may see them.
@@ -876,10 +882,12 @@ assert in_table[0] > 30 * np.median(in_table) and tucked[0] < 5 * np.median(tuck
 # the file panel before you leave.
 
 # %%
+from pathlib import Path
+
 if mine.table is penguins:
     print("The penguins are only a rehearsal, so nothing was saved.")
 else:
-    name = mine.table.source.split(".")[0] + "_map"
+    name = Path(mine.table.source).stem + "_map"  # the stem of cars.csv is cars
     numbers, picture = mine.table.save(mine.Z, name + ".pdf", mine.view.figure(), mine.clusters)
     page = mine.view.save(picture.with_suffix(".html"))
     print(f"Saved {mine.title}, as {numbers}, {picture} and {page}")

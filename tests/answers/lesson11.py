@@ -3,7 +3,7 @@ import statistics
 
 EQUIVALENT = {
     "11-standardise": {
-        "return (X - X.mean(axis=0)) / np.where(spread > 0, spread, 2)": "0 / 2 is 0 as well"
+        "return (X - X.mean(axis=0)) / np.where(varies, X.std(axis=0), 2)": "0 / 2 is 0 as well"
     },
     "11-oddness": {"return np.sort(distances)[:, k]": "np.sort takes the last axis by default"},
 }
