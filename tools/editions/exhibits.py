@@ -21,11 +21,11 @@ from editions.web import alt_text
 CAPTION_LINES = 4  # more printed text than this gets a slide of its own
 # A shared slide under its heading, in a window of 1280 by 720, as deck.css lays it out. In pixels:
 WIDTH, HEIGHT, TEXT_COLUMN, LINE, LETTER = 1165, 590, 440, 35, 13
-FORMULA_LINES, GAP_LINES = 2.2, 0.5  # the height of a formula, and of the gap between paragraphs
+FORMULA_LINES, GAP_LINES = 2, 0.5  # the height of a formula, and of the gap between paragraphs
 SMALLEST_PICTURE = 0.85  # of its size in the notebook; any less and its labels cannot be read
 ROW_PADDING = 0.3  # of a line, in a table
 SQUARISH = 1.45  # a picture up to this many times as wide as high leaves room at its side
-SMALLEST_VIEW = 480  # pixels high, with its controls
+PLAIN_VIEW, FULL_VIEW = 400, 480  # the least height of a view; of one with a loss or a hover card
 
 
 @dataclass
@@ -33,9 +33,9 @@ class Exhibit:
     kind: Literal["picture", "view", "result", "code"]
     html: str
     lines: int = 0  # of text: the whole of a result or of code, or what is beneath a picture
-    size: tuple[int, int] = (0, 0)  # of a picture
+    size: tuple[int, int] = (0, 0)  # of a picture, or the least that a view needs
     alt: str = ""  # of a picture
-    is_narrow: bool = False  # a view with one panel and no hover card, or a squarish picture
+    is_narrow: bool = False  # a plain view with one panel, or a squarish picture
 
     def caption(self) -> str:
         """For a picture with no other words on its slide. A screen reader has read it already."""
@@ -47,8 +47,9 @@ class Exhibit:
 
 def listing(cell: NotebookNode) -> Exhibit:
     source = re.sub(r" *# (noqa|isort|fmt).*", "", cell.source)
-    html = highlight(source, PythonLexer(), HtmlFormatter())
-    return Exhibit("code", html, len(source.splitlines()))
+    lines = source.splitlines()
+    style = HtmlFormatter(cssstyles=f"--columns: {max(map(len, lines))}")
+    return Exhibit("code", highlight(source, PythonLexer(), style), len(lines))
 
 
 def exhibits(cell: NotebookNode) -> list[Exhibit]:
@@ -74,7 +75,7 @@ def exhibits(cell: NotebookNode) -> list[Exhibit]:
 def _exhibit(output: NotebookNode) -> Exhibit:
     html = output.data.get("text/html")
     if html and "d2-page" in html:
-        return Exhibit("view", html, is_narrow=_has_one_plain_panel(html))
+        return _view(html)
     if html:
         lines = len(re.findall(r"<tr|<p>", html))
         return Exhibit("result", f'<div class="printed">{approximately(html)}</div>', lines)
@@ -84,11 +85,13 @@ def _exhibit(output: NotebookNode) -> Exhibit:
     return Exhibit("picture", html, 0, (width, height), alt, width < SQUARISH * height)
 
 
-def _has_one_plain_panel(html: str) -> bool:
+def _view(html: str) -> Exhibit:
     scene = json.loads(html[html.index("{") : html.rindex("}") + 1])
     if "presets" in scene:
         scene = json.loads(scene["presets"]["scenes"][0])
-    return len(scene.get("panels", [])) == 1 and not scene.get("map")
+    if scene.get("map") or scene.get("curves"):
+        return Exhibit("view", html, size=(0, FULL_VIEW))
+    return Exhibit("view", html, size=(0, PLAIN_VIEW), is_narrow=len(scene.get("panels", [])) == 1)
 
 
 def shared_layout(markdown: str, exhibit: Exhibit) -> str | None:
@@ -99,7 +102,7 @@ def shared_layout(markdown: str, exhibit: Exhibit) -> str | None:
     if exhibit.kind == "view":
         if fits_beside and exhibit.is_narrow:
             return "beside"
-        return "above" if room >= SMALLEST_VIEW else None
+        return "above" if room >= exhibit.size[1] else None
     if exhibit.kind != "picture":
         return "above" if room >= beneath * ROW_PADDING * (exhibit.kind == "result") else None
     width, height = exhibit.size
@@ -119,5 +122,9 @@ def _height(markdown: str, width: int) -> float:
         wrapped = math.ceil(letters * LETTER / width)
         if block.startswith(("$$", "|")) and wrapped > 1 and width < WIDTH:
             return math.inf
-        lines += GAP_LINES + (FORMULA_LINES if block.startswith("$$") else wrapped)
+        if block.startswith("$$"):
+            lines += FORMULA_LINES + ("\\sum" in block or "\\underbrace" in block)
+        else:
+            lines += wrapped
+        lines += GAP_LINES
     return lines * LINE

@@ -22,7 +22,7 @@ def as_html(printed: str) -> str:
 
 def approximately(text: str) -> str:
     """On a projector, the ~ of `about` passes for a minus."""
-    return re.sub(r"~(?=-?\d)", "≈", text)
+    return re.sub(r"~(?=-?\d)", "≈", text).replace("= ≈", "≈ ")
 
 
 def _cells(lines: list[str]) -> list[list[str]]:

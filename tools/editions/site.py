@@ -18,7 +18,7 @@ from editions.web import MATHJAX, Lessons, own_file, write_packages, write_versi
 CONF = """
 project = html_title = "Down to Two"
 extensions = ["myst_nb"]
-include_patterns = ["index.md", "docs/*.md", "data/*.md", "notebooks/*.ipynb"]
+include_patterns = ["*.md", "docs/*.md", "data/*.md", "notebooks/*.ipynb"]
 nb_execution_mode = "off"
 nb_code_prompt_show, nb_code_prompt_hide = "Show the drawing code", "Hide the drawing code"
 myst_enable_extensions = ["dollarmath"]
@@ -49,6 +49,7 @@ notebooks/*
 :caption: Look-up
 docs/*
 The data <data/README>
+CHANGELOG
 ```
 """
 
@@ -71,13 +72,14 @@ def write_sources(lessons: Lessons, source: Path) -> None:
     # The project's own layout, so that relative links in the README and the docs hold.
     for name in ("docs", "data", "course_utils", "tools"):
         shutil.copytree(ROOT / name, source / name)
-    shutil.copy(ROOT / "LICENSE", source)
+    for name in ("LICENSE", "CHANGELOG.md"):
+        shutil.copy(ROOT / name, source)
     front = (ROOT / "README.md").read_text("utf-8")
     front = re.sub("^(?=## )", SLIDES, front, count=1, flags=re.MULTILINE)
     (source / "index.md").write_text(front + CONTENTS, "utf-8")
     glossary = source / "docs" / "glossary.md"
     glossary.write_text(link_lesson_numbers(glossary.read_text("utf-8"), lessons), "utf-8")
-    for file in [source / "index.md", *source.glob("docs/*.md")]:
+    for file in [*source.glob("*.md"), *source.glob("docs/*.md")]:
         file.write_text(unlink_absent_lessons(file.read_text("utf-8"), lessons), "utf-8")
 
     (source / "notebooks").mkdir()
