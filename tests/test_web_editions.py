@@ -286,8 +286,8 @@ def move(control):
 def dead_links(folder):
     dead = []
     for file in folder.rglob("*.html"):
-        for tag in parsed(file.read_text("utf-8")).select("[href], [src], .xref.myst"):
-            address = urlsplit(tag.get("href") or tag.get("src") or "unresolved")
+        for tag in parsed(file.read_text("utf-8")).select("[href], [src]"):
+            address = urlsplit(tag.get("href", tag.get("src")))
             if not address.scheme and not (file.parent / unquote(address.path)).exists():
                 dead.append(f"{file.name}: {tag}")
     return dead

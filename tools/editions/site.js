@@ -13,13 +13,13 @@ function quoteFromBestSection(html, stems) {
     const id = passage.closest("section")?.id;
     if (!words || !id) continue;
     const section = sections.get(id) ?? sections.set(id, { id, score: 0, passages: [] }).get(id);
-    section.score += words ** 2 * (passage.matches("h1, h2, h3") ? HEADING_WORTH : 1);
+    section.score += words ** 2 * (passage.matches("h1, h2") ? HEADING_WORTH : 1);
     section.passages.push(passage);
   }
   const quote = Object.assign(document.createElement("p"), { className: "context" });
   const [best] = [...sections.values()].sort((a, b) => b.score - a.score);
   if (!best) return quote;
-  const prose = best.passages.find((passage) => passage.matches("p")) ?? best.passages[0];
+  const prose = best.passages.find((passage) => passage.matches("p, tr")) ?? best.passages[0];
   quote.textContent = prose.matches("pre") ? lineWith(sought, prose.textContent) : prose.textContent;
   // Only once Sphinx has placed the quotation can its link be reached.
   queueMicrotask(() => {
