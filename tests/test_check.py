@@ -267,6 +267,14 @@ def test_an_answer_that_writes_to_its_argument_leaves_the_lessons_data_alone(cap
     assert "Running on your" in capsys.readouterr().out
 
 
+def test_a_result_that_is_part_of_an_argument_can_be_written_to(monkeypatch):
+    monkeypatch.setattr(DOUBLE, "solve", lambda x: x[1:])
+    check("98-double", lambda x: x[1:])
+    x = np.ones(3)
+    use("98-double")(x)[0] = 5
+    assert x.sum() == 3
+
+
 def test_an_answer_that_only_calls_the_lessons_own_is_refused(capsys):
     function = use("98-double")
     check("98-double", lambda x: function(x))

@@ -52,7 +52,7 @@ class Slot:
             exercise, self.answer = self.exercise, answer
             self.example = attempt(exercise.solve, exercise.cases()[-1], exercise.tape).result
             self.too_large = np.inf  # the size of input at which it proved too slow
-            self.has_failed = False
+            self.has_failed = self.needs_copies = False
             self.waits: dict[int, Wait] = {}  # by the size of the input
             self.outside = self._values_of(variables_read(answer))
         return verdict
@@ -80,7 +80,7 @@ class Slot:
             return solve(*arguments)
         started, self.busy = (time.perf_counter(), time.thread_time()), True
         try:
-            result = in_form_of(within(PATIENCE, self.answer, *_copied(arguments)), self.example)
+            result = in_form_of(within(PATIENCE, self._call_answer, arguments), self.example)
         except OutOfTime:
             if is_limited():
                 raise  # the time that ran out was the caller's
@@ -94,6 +94,15 @@ class Slot:
             self.busy, self.outside = False, self._values_of(self.outside)
         self._count_wait(*started, size, arguments)
         return result
+
+    def _call_answer(self, arguments: tuple) -> Any:
+        """The lesson's data must not change. Copying is slow, so it is only locked if it can be."""
+        if not self.needs_copies:
+            try:
+                return self.answer(*_each_array(arguments, _locked))
+            except (ValueError, TypeError):  # as NumPy and compiled code refuse to write
+                self.needs_copies = True
+        return self.answer(*_each_array(arguments, np.copy))
 
     def _values_of(self, names: Iterable[str]) -> dict[str, Any]:
         return {name: self.answer.__globals__.get(name) for name in names}
@@ -125,7 +134,7 @@ class Slot:
     def _work_of_the_course(self, arguments: tuple) -> float:
         before, calls = time.thread_time(), 0
         while time.thread_time() - before < MEASURABLE:
-            self.exercise.solve(*_copied(arguments))
+            self.exercise.solve(*_each_array(arguments, np.copy if self.needs_copies else _locked))
             calls += 1
         return (time.thread_time() - before) / max(calls, 1)
 
@@ -153,14 +162,22 @@ def in_form_of(result: Any, example: Any) -> Any:
         return [in_form_of(part, example[0]) for part in result] if example else list(result)
     if not isinstance(example, np.ndarray | np.generic | int | float):
         return result  # text, or a tensor, which must stay on its tape
-    array, kind = np.asarray(result), np.asarray(example).dtype
+    array, kind = (
+        np.require(result, requirements=["WRITEABLE", "ENSUREARRAY"]),
+        np.asarray(example).dtype,
+    )
     if array.dtype.kind != kind.kind and np.array_equal(array, array.astype(kind)):
         array = array.astype(kind)  # 3.0 for 3, or 1 for True
     return array[()]  # with no axes, this gives the number itself
 
 
-def _copied(value: Any) -> Any:
-    """An answer may write to its arguments, and the lesson's data must not change."""
+def _each_array(value: Any, change: Callable[[np.ndarray], np.ndarray]) -> Any:
     if type(value) in (tuple, list):
-        return type(value)(map(_copied, value))
-    return value.copy() if isinstance(value, np.ndarray) else value
+        return type(value)(_each_array(part, change) for part in value)
+    return change(value) if isinstance(value, np.ndarray) else value
+
+
+def _locked(array: np.ndarray) -> np.ndarray:
+    view = array.view()
+    view.flags.writeable = False
+    return view
