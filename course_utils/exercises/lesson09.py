@@ -77,6 +77,11 @@ def _ballot(rng: np.random.Generator) -> tuple:
     return Z, rng.integers(kinds, size=n), Z_new, int(rng.integers(2, 10))
 
 
+def _nearest_first(Z: np.ndarray, Z_new: np.ndarray) -> np.ndarray:
+    """For each new point, a row of positions in Z."""
+    return np.argsort(np.linalg.norm(Z - Z_new[:, None], axis=2))
+
+
 def _codes(rng: np.random.Generator) -> tuple:
     """ReLU units: one dead, one that fires faintly for a single row, and some ordinary ones."""
     Z = np.maximum(_table(rng, *rng.integers(3, 8, size=2)), 0)
@@ -113,6 +118,9 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "Square before you average, or the errors cancel.": lambda X_hat, X: (
                 np.mean(X_hat - X) ** 2
+            ),
+            "J is the mean of the squares itself. Take no square root.": lambda X_hat, X: np.sqrt(
+                reconstruction_error(X_hat, X)
             ),
             "That averages the sizes of the errors. J squares them.": lambda X_hat, X: np.mean(
                 np.abs(X_hat - X)
@@ -175,6 +183,11 @@ EXERCISES: dict[str, Exercise] = {
         "Always check that the last layer can reach the values that you ask of it.",
         mistakes={
             "A sigmoid cannot go above 1 either.": lambda X: np.mean(np.minimum(X, 0) ** 2),
+            "A sigmoid cannot go below 0 either.": lambda X: np.mean(np.maximum(X - 1, 0) ** 2),
+            "Those are the best outputs. Now return their J against X.": lambda X: np.clip(X, 0, 1),
+            "Targets within reach cost nothing, but they still count in the mean.": lambda X: (
+                sigmoid_floor(X) / np.mean((X < 0) | (X > 1))
+            ),
             "A sigmoid runs from 0 to 1, not from -1 to 1.": lambda X: reconstruction_error(
                 np.clip(X, -1, 1), X
             ),
@@ -208,14 +221,22 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "The farthest points voted. np.argsort puts the nearest first.": (
                 lambda Z, labels, Z_new, k: [
-                    np.bincount(labels[np.argsort(np.linalg.norm(Z - z, axis=1))[-k:]]).argmax()
-                    for z in Z_new
+                    np.bincount(labels[line[-k:]]).argmax() for line in _nearest_first(Z, Z_new)
+                ]
+            ),
+            "A new point is not in Z, so do not skip its nearest point.": (
+                lambda Z, labels, Z_new, k: [
+                    np.bincount(labels[line[1 : k + 1]]).argmax()
+                    for line in _nearest_first(Z, Z_new)
+                ]
+            ),
+            "That is the winner's number of votes. Its label is .argmax(), not .max().": (
+                lambda Z, labels, Z_new, k: [
+                    np.bincount(labels[line[:k]]).max() for line in _nearest_first(Z, Z_new)
                 ]
             ),
             "Labels are names, and have no mean. Count how often each one occurs.": (
-                lambda Z, labels, Z_new, k: [
-                    labels[np.argsort(np.linalg.norm(Z - z, axis=1))[:k]].mean() for z in Z_new
-                ]
+                lambda Z, labels, Z_new, k: labels[_nearest_first(Z, Z_new)[:, :k]].mean(axis=1)
             ),
         },
         edges={
@@ -244,6 +265,9 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "A healthy ReLU gives zero for some rows. A dead one does for all.": lambda Z: np.any(
                 Z == 0, axis=0
+            ),
+            "Z holds the outputs, after the ReLU, so none is negative. Look for zeros.": lambda Z: (
+                np.all(Z < 0, axis=0)
             ),
             "Those are the living units. Turn the test round.": lambda Z: ~dead_units(Z),
             "That counts the dead units. Give True or False for each one.": lambda Z: np.sum(

@@ -371,10 +371,11 @@ assert np.isclose(standard.max(), np.sqrt(n - 1))
 specks = standard[:, ~common] ** 2
 assert specks[last].sum() < 0.05 * specks.sum()
 
+# %% [markdown] tags=["slide"]
+# Fitting the scaler to all the rows was a mistake, but not the cause. Twelve nearly blank pixels
+# were. Standardising is for columns in different units, and pixels already share one.
+
 # %% [markdown]
-# The early scaler was a mistake, but not the cause. Twelve nearly blank pixels were. Standardising
-# is for columns in different units, and pixels already share one.
-#
 # **A place to pause.** Save the notebook. When you come back, click this cell and choose *Run All
 # Above Selected Cell* in the Run menu (in Colab, *Run before* in the Runtime menu).
 
@@ -395,10 +396,11 @@ for k, ours in [(2, history["val_loss"][-1]), (3, run_3d.validation_losses[-1])]
     baseline = pca_error(standard, first, last, k)
     print(f"Validation loss from {k} numbers: autoencoder {about(ours, 3)}, PCA {baseline:.3f}")
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # The network loses both times. One suspect is its last layer: a sigmoid gives values between 0 and
 # 1, but standardised pixels are often negative, and some are far above 1.
-#
+
+# %% [markdown]
 # ### Exercise: the floor under the loss
 #
 # Suppose that every output came as near to its target as a sigmoid allows. What would $J$ be?
@@ -468,7 +470,7 @@ print(f"{len(training):,} training, {len(validation)} validation and {len(test)}
 #
 # For each new point, find the commonest label among its `k` nearest points in `Z`. Two tools may
 # help. `np.argsort(a)` lists the positions of `a`'s entries, from smallest entry to largest.
-# `np.bincount(a)` counts the 0s, 1s, 2s and so on in `a`.
+# `np.bincount(a)` counts the 0s, 1s, 2s and so on in `a`: for 2, 0, 2 it gives 1, 0, 2.
 
 
 # %% tags=["exercise"]
@@ -619,16 +621,23 @@ assert np.median(alone["only learning rate 0.01"][:, 0]) > np.median(alone["only
 assert np.median(alone["only pixels / 16"][:, 1]) < accuracy(Z_pca, validation)
 assert accuracy(Z_pca, validation) == by_library > accuracy(shadow(scaled), validation) + 0.05
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # Only the linear output beats PCA's error. So the sigmoid *was* to blame: take it away, change
 # nothing else, and the network wins. A larger learning rate alone is no help at all.
-#
-# Look at the black line beside pixels / 16. The new units improve *PCA's* accuracy, and leave the
-# network further behind. Had we kept the old baseline, we would have missed that.
-#
+
+# %% [markdown]
+# Pixels / 16 remove the floor too, so why do they lose? In those units the network needs more
+# training: add the 400 epochs, and most starts beat PCA. Look also at the black line beside them.
+# The new units improve *PCA's* accuracy, and leave the network further behind. Had we kept the old
+# baseline, we would have missed that.
+
+# %% [markdown] tags=["slide"]
 # ## Then combine them, and take each one away
 #
-# Should we throw out the other five? Not yet, for a repair may help only in company.
+# Should we throw out the other five repairs? Not yet, for a repair may help only in company.
+#
+# The **mended** recipe has all six. We undo them one at a time, and last of all we undo the first
+# two together.
 
 # %%
 MENDED = FIRST
@@ -639,11 +648,12 @@ recipes = {"all six": MENDED}
 for name, repair in repairs.items():
     undone = {setting: FIRST[setting] for setting in repair}
     recipes[f"all but {name}"] = MENDED | undone
+recipes["all but the first two"] = MENDED | {"end": "sigmoid", "X": scaled}
 together = {name: three_starts(recipe) for name, recipe in recipes.items()}
 
 # %% tags=["drawing", "slide"]
 # Drawing: the same two scores, with one repair left out at a time
-draw_contest(together, recipes, "All six repairs, and all but one")
+draw_contest(together, recipes, "All six repairs, and what happens without each")
 plots.show("Together the repairs beat PCA by far. Leaving out the linear latent layer hurts most.")
 
 # %% tags=["guard"]
@@ -654,15 +664,20 @@ for name in ("all but learning rate 0.01", "all but 400 epochs"):
     assert np.median(together[name][:, 0]) > error + 0.08
 assert np.median(together["all but pixels / 16"][:, 1]) < right
 assert together["all but linear latent"][:, 0].max() > error + 0.1
+assert np.median(together["all but the first two"][:, 0]) > 1
+assert np.median(three_starts(FIRST | {"X": pixels, "epochs": 400})[:, 0]) < 0.95
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # Together they leave about two thirds of PCA's error. And the credit has moved:
 #
-# - The linear output no longer matters. It and pixels / 16 are two cures for one fault.
+# - The linear output and pixels / 16 are two cures for one fault. Either will do, but without both
+#   PCA's error is the lower again.
 # - The learning rate and the epochs, useless alone, now matter a good deal.
-# - Standardised pixels give a lower *ratio*, but for a different task, in which specks count
-#   heavily. Accuracy does not depend on units, and it prefers pixels / 16.
 # - Without the linear latent layer, most starts fail badly. Why?
+
+# %% [markdown]
+# Standardised pixels give the lowest *ratio* of all, but for a different task, in which specks
+# count heavily. Naming the digit is the same task in any units, and there pixels / 16 do better.
 #
 # Had we added the repairs one after another, the credit would have depended on their order.
 # "Which change matters most?" has no answer until you say what else is in place.
@@ -687,36 +702,51 @@ def my_dead_units(Z):
 
 check("09-dead", my_dead_units)  # stuck? hint("09-dead") or solution("09-dead")
 
-# %% [markdown]
-# Put the ReLU back in the mended recipe's latent layer, and train briefly from eight starts. A unit
-# might be dead from birth, so the control is the same eight starts with short steps.
+# %% [markdown] tags=["slide"]
+# Put the ReLU back in the mended recipe's latent layer, and train briefly from eight starts. Then
+# try two controls on the same starts. One takes short steps, in case units die whatever the step.
+# The other keeps the long steps, but centres the pixels.
 
 # %%
 dead_units = use("09-dead")
+centred = pixels - pixels[training].mean(axis=0)
+brief = MENDED | {"middle": "relu", "epochs": 10}
+trials = {
+    "long steps": brief,
+    "short steps": brief | {"rate": 0.001},
+    "long steps, centred": brief | {"X": centred},
+}
+
+# %% tags=["slide"]
 brief_maps, deaths = {}, {}
-for rate in (0.001, 0.01):
-    brief = MENDED | {"middle": "relu", "rate": rate, "epochs": 10}
-    brief_maps[rate] = [attempt(brief | {"seed": SEED + start})[1].position for start in range(8)]
-    deaths[rate] = sum(dead_units(Z).sum() for Z in brief_maps[rate])
-    print(f"Learning rate {rate}: {about(deaths[rate], 0)} of 16 latent units are dead")
+for name, recipe in trials.items():
+    brief_maps[name] = [attempt(recipe | {"seed": SEED + start})[1].position for start in range(8)]
+    deaths[name] = sum(dead_units(Z).sum() for Z in brief_maps[name])
+    print(f"{name}: {about(deaths[name], 0)} of 16 latent units are dead")
 
 # %% tags=["drawing", "slide"]
-# Drawing: the first four starts, after short steps and after long ones
+# Drawing: two of the starts, in each trial
 maps = {}
-for rate, found in brief_maps.items():
-    for start, Z in enumerate(found[:4], start=1):
-        maps[f"start {start}, rate {rate}\n{dead_units(Z).sum()} dead"] = Z[validation]
-plots.plot_maps(maps, labels[validation], class_names=False)
-plt.gcf().suptitle("Two ReLU latent units after ten epochs: short steps above, long steps below")
-plots.show("Eight maps. One dead unit collapses a map to a line, and two collapse it to a point.")
+for start in (3, 4):
+    for name, found in brief_maps.items():
+        Z = found[start - 1]
+        maps[f"{name}\nstart {start}: {dead_units(Z).sum()} dead"] = Z[validation]
+plots.plot_maps(maps, labels[validation], columns=3, class_names=False)
+plt.gcf().set_size_inches(11, 7)
+plt.gcf().suptitle("Two ReLU latent units after ten epochs")
+plots.show("Six maps. One dead unit collapses a map to a line, and two collapse it to a point.")
 
 # %% tags=["guard"]
-assert deaths[0.01] >= deaths[0.001] + 4
+assert deaths["long steps"] >= deaths["short steps"] + 4 and deaths["long steps, centred"] <= 1
+
+# %% [markdown] tags=["slide"]
+# Long steps kill most of the units, but only on pixels that are not centred. Those are never
+# negative, and all digits share much of their ink, so one step can push *every* row below zero at
+# once. Centred rows lie on both sides of zero: a step that lowers some raises others.
+#
+# A linear unit has the same slope everywhere, so it cannot die on any data.
 
 # %% [markdown]
-# Short steps lose a few units, and long steps lose most. A linear unit has the same slope
-# everywhere, so it cannot die: that is why our long steps needed the linear latent layer.
-#
 # **A place to pause.** Save, and resume as before by running all the cells above this one.
 #
 # ## The mended network sorts digits without seeing a label
@@ -769,13 +799,14 @@ def draw_digits(Z):
 
 view_map(run.position, labels, decode=draw_digits, title="Point anywhere to decode it")
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ## The loss does not fix the map's distances
 #
 # It is tempting to read this map's gaps as distances between digits. Let us try to break that
 # reading. Stretch and move the map, so that each code `z` becomes `z * stretch + shift`. If the
 # decoder can undo the change, the loss cannot tell the two maps apart.
-#
+
+# %% [markdown]
 # ### Exercise: undo a stretch
 #
 # The decoder's first layer computes `z @ W + b`. Work out new weights and biases that give exactly
@@ -822,13 +853,12 @@ plots.show("The mended map, beside a long thin copy in which the gaps are quite 
 # PCA's is the flat plane with the least error, so descent should find it.
 
 # %% [markdown]
-# We centre the pixels, as PCA does, take each step on all the training rows, and measure the angle
+# We use centred pixels, as PCA does, take each step on all the training rows, and measure the angle
 # between the two planes.
 
 # %%
 from scipy.linalg import subspace_angles
 
-centred = pixels - pixels[training].mean(axis=0)
 flat = MENDED | {"X": centred, "hidden": [], "batch": len(training), "epochs": 600, "rate": 0.03}
 linear, linear_run = attempt(flat)
 plane = linear.layers[-1].get_weights()[0]
@@ -849,7 +879,8 @@ assert abs(error_ratio(attempt(unbent)[0], unbent, validation) - 1) < 0.03
 # %% [markdown]
 # One map is a turned, stretched or mirrored copy of the other: the loss fixes the plane, but not
 # the axes within it. So what does the mended network gain by: its layers, or their bends?
-#
+
+# %% [markdown] tags=["slide"]
 # ## Try your own architecture
 #
 # The **architecture** is the choice of layers and activations. Each change below trains a new
@@ -964,10 +995,13 @@ given, longer, wider, fuller = (attempt(small | way)[1].validation_losses[-1] fo
 assert fuller < 0.85 * min(given, longer, wider) and wider > small_run.validation_losses.min()
 
 # %% [markdown] tags=["slide"]
+# ## The test rows give the verdict
+#
 # Choosing made a guesser look skilful. That is why we kept the **test** rows back.
 #
-# Now take the finalist with the best validation score, and open the test rows, once. Your
-# reconstruction error and your vote give the verdict.
+# We have three finalists: the mended network, and the larger one without noise and with it. Take
+# the one with the best validation score, and score it on the test rows, once, with your
+# reconstruction error and your vote.
 
 # %% tags=["finale", "slide"]
 chosen = min(ratios, key=ratios.get)  # the name with the lowest ratio
