@@ -92,6 +92,9 @@ EXERCISES: dict[str, Exercise] = {
             "Rank 0 is the row itself. Leave it out of the mean.": lambda t, m, k: np.mean(
                 t[m <= k] <= k
             ),
+            "The k nearest have ranks 1 to k, and that includes k. Use <=, not <.": (
+                lambda t, m, k: np.sum((t < k) & (m >= 1) & (m < k)) / (len(t) * k)
+            ),
             "That is the number kept for each row. Divide by k.": lambda t, m, k: (
                 k * neighbours_kept(t, m, k)
             ),
@@ -116,6 +119,12 @@ EXERCISES: dict[str, Exercise] = {
         mistakes={
             "The tables are swapped. Choose by map rank, and charge by true rank.": (
                 lambda t, m, k: trustworthiness(m, t, k)
+            ),
+            "You charged every pair. Charge only those with a map rank of k or less.": (
+                lambda t, m, k: trustworthiness(t, np.zeros_like(m), k)
+            ),
+            "The neighbour with map rank k pays too. Use <=, not <.": lambda t, m, k: (
+                trustworthiness(t, m + 1, k)
             ),
             "That is the share of the worst penalty. Subtract it from 1.": lambda t, m, k: (
                 1 - trustworthiness(t, m, k)
@@ -154,6 +163,9 @@ EXERCISES: dict[str, Exercise] = {
             "One argsort says which entry comes first, second... A second gives the ranks.": (
                 lambda y, y_hat: np.corrcoef(y.argsort(), y_hat.argsort())[0, 1]
             ),
+            "Sorting parts each pair's two distances. Replace each by its rank, where it stands.": (
+                lambda y, y_hat: np.corrcoef(np.sort(y), np.sort(y_hat))[0, 1]
+            ),
             "np.corrcoef gives a table. Return its entry [0, 1].": lambda y, y_hat: np.corrcoef(
                 y.argsort().argsort(), y_hat.argsort().argsort()
             ),
@@ -174,8 +186,8 @@ EXERCISES: dict[str, Exercise] = {
         },
         hints=[
             "Compare each of its scores with the same column of the tables above.",
-            "It separates the labels better than the 64 pixels do, yet loses nearly every "
-            "neighbour. What does it know about?",
+            "It separates the labels perfectly, yet loses nearly every neighbour. What does it "
+            "know about?",
         ],
     ),
     "10-place": Code(
@@ -196,6 +208,9 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "Find the neighbours in X, but take their positions from Z.": lambda x, X, Z, k: place(
                 x, X, X, k
+            ),
+            "The new row is not in X, so do not skip its nearest row.": lambda x, X, Z, k: (
+                np.median(Z[cdist([x], X)[0].argsort()[1 : k + 1]], axis=0)
             ),
             "That is the nearest row alone. Use all k.": lambda x, X, Z, k: place(x, X, Z, 1),
         },
@@ -227,6 +242,9 @@ EXERCISES: dict[str, Exercise] = {
             ),
             "Your limit is the mean gap, which many old rows exceed. Use the largest.": (
                 lambda X_new, X: cdist(X_new, X).min(axis=1) > _gaps(X).mean()
+            ),
+            "Your limit is the smallest gap. The loneliest old row has the largest.": (
+                lambda X_new, X: cdist(X_new, X).min(axis=1) > _gaps(X).min()
             ),
             "Your limit is the distance across the whole table. Use distances to nearest rows.": (
                 lambda X_new, X: cdist(X_new, X).min(axis=1) > cdist(X, X).max()

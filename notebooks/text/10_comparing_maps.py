@@ -78,12 +78,12 @@ def draw_neighbours(Z, map_ranks, row, k):
     close.set_title("close up, with true ranks" if k <= 10 else "close up")
     for j in on_map if k <= 10 else []:
         close.annotate(true_ranks[row, j], Z[j], (7, 5), textcoords="offset points")
-    names = [f"{k} nearest on the map", f"{k} truly nearest", f"row {row}, a {labels[row]}"]
+    names = [f"{k} nearest on the map", f"{k} truly nearest", f"row {row} (label {labels[row]})"]
     figure.legend(marks, names, loc="outside lower center", ncols=3)
     return figure
 
 
-ROW = 13
+ROW = 768  # its neighbours on the map are far enough apart to count
 draw_neighbours(Z_pca, pca_ranks, ROW, k)
 plots.show("Few of one digit's ten nearest points on PCA's map are among its ten truly nearest.")
 
@@ -127,9 +127,9 @@ plots.show("A histogram of true ranks: a tall first bar, then a long tail past r
 print(f"PCA keeps {about(kept)} of the {k} nearest neighbours.")
 
 # %% [markdown] tags=["slide"]
-# ## Trustworthiness charges more for a stranger
+# ## Trustworthiness charges more for a bad miss
 #
-# Some of the lost neighbours are near misses, and some are complete strangers. To tell them apart,
+# Some false neighbours on the map are near misses, and some are truly far away. To tell them apart,
 # charge each neighbour on the map for how far its true rank lies beyond $k$:
 #
 # $$\max(r_{ij} - k,\ 0)$$
@@ -232,8 +232,8 @@ plots.show("The ranks rise together loosely. No truly close pair is far apart on
 # %% [markdown] tags=["slide"]
 # ## A score means little until you know its range
 #
-# The fourth score needs labels. For **label accuracy**, each point's ten nearest on the map vote on
-# its label, and we count the share of points that get the right one.
+# The fourth score is lesson 09's vote. For **label accuracy**, each point's ten nearest on the map
+# vote on its label, and we count the share of points that get the right one.
 #
 # `score_map` computes all four. We score two extremes as well: points scattered at random, and no
 # map at all, just the 64 pixels.
@@ -367,13 +367,15 @@ for name in methods:
 assert no_map["MNIST"].label_accuracy < no_map["digits"].label_accuracy - 0.03
 assert 0.5 < scores["digits, t-SNE"].neighbours_kept < 0.65
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # On both data sets t-SNE wins the three scores about neighbours, with the autoencoder second. MDS
-# wins on distances, though its picture looks a muddle. Each winner's loss asks for the thing that
-# it wins.
-#
+# wins on distances, though its picture looks a muddle. That is what their losses ask for: t-SNE's
+# is about neighbours, and MDS's is about distances.
+
+# %% [markdown]
 # Every method's label accuracy is lower on MNIST. Are the maps to blame? Not t-SNE's: the dashed
-# line shows that the vote is harder there with no map at all.
+# line shows that the vote is harder there with no map at all. For this one score, that line is a
+# baseline and not a ceiling, and t-SNE just passes it.
 #
 # Your times will differ. They leave out the step down to 50 components, and a method's first run
 # includes a few seconds of loading and compiling.
@@ -396,8 +398,8 @@ my_answer = ...
 check("10-diagnose", my_answer)  # stuck? hint("10-diagnose") or solution("10-diagnose")
 
 # %% [markdown] tags=["slide"]
-# Even the winner loses over a third of the neighbours. Point at a digit on t-SNE's map to light up
-# its true neighbours. Can you find one whose neighbours lie in another cluster?
+# Even t-SNE loses over a third of the neighbours. Point at a digit on its map to light up that
+# digit's true neighbours. Can you find one whose neighbours lie in another cluster?
 
 # %% tags=["slide"]
 view_map(maps["t-SNE"], labels, X=X, images=digits.images, title="t-SNE, with true neighbours")
@@ -420,6 +422,8 @@ score_table({"t-SNE": scores["digits, t-SNE"], "pieces dealt out": damaged})
 
 # %% tags=["guard"]
 whole = scores["digits, t-SNE"]
+only_spread = score_map(X, maps["t-SNE"] + centres[piece])
+assert abs(only_spread.distance_correlation - whole.distance_correlation) < 0.05
 assert damaged.distance_correlation < whole.distance_correlation - 0.15
 for score in ("neighbours_kept", "trustworthiness", "label_accuracy"):
     assert getattr(damaged, score) > getattr(whole, score) - 0.03
@@ -468,7 +472,8 @@ explore(one_row, method=list(methods), row=(0, n - 1), k=[10, 100, 400])
 # %% [markdown]
 # **A place to pause.** Save the notebook. When you come back, click this cell and choose *Run All
 # Above Selected Cell* in the Run menu (in Colab, *Run before* in the Runtime menu).
-#
+
+# %% [markdown] tags=["slide"]
 # ## Plain t-SNE has no place for a new row
 #
 # Tomorrow brings a new digit. Where does it go? PCA learnt a matrix and the autoencoder learnt an
@@ -501,9 +506,9 @@ def my_place(x, X, Z, k):
 
 check("10-place", my_place)  # stuck? hint("10-place") or solution("10-place")
 
-# %% [markdown]
-# To test it, hold out a fifth of the digits and map the rest. (`TSNE.transform` uses the same
-# rule.) We also give it some rows that are not digits: static, like that on an untuned television.
+# %% [markdown] tags=["slide"]
+# To test the rule, which `TSNE.transform` also uses, hold out a fifth of the digits and map the
+# rest. We also place some rows that are not digits: **static**, in which every pixel is random.
 
 # %%
 place = use("10-place")
@@ -531,15 +536,18 @@ axes[1].set(title="random static, on the frozen map", xlabel="z₁", ylabel="z�
 axes[1].set_aspect("equal", adjustable="datalim")
 plots.show("Held-out digits land on their own clusters. Most of the static lands on clusters too.")
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # The held-out digits find their own kind. But the static lands in clusters too, and the map gives
 # no warning. It cannot: even nonsense has five nearest rows. The warning must come from the data.
 #
+# Call a row *lonely* if it is far from its nearest old row. We shall sound an alarm for a
+# **stranger**: a new row that is lonelier than every one of the old rows is.
+
+# %% [markdown]
 # ### Exercise: design an alarm
 #
-# Call a row *lonely* if it is far from its nearest old row. No fixed distance would suit every
-# table, so let the old rows set the limit. A **stranger** is a new row that is lonelier than every
-# one of the old rows is. Work out what that must mean for an old row, and find the strangers.
+# No fixed distance would suit every table, which is why the old rows set the limit. Work out what
+# *lonely* must mean for an old row, and find the strangers.
 
 
 # %% tags=["exercise"]
@@ -553,9 +561,8 @@ def my_strangers(X_new, X):
 
 check("10-strangers", my_strangers)  # stuck? hint("10-strangers") or solution("10-strangers")
 
-# %% [markdown] tags=["slide"]
-# The map cannot warn us about nonsense, but the data can. Sound an alarm when a new row is farther
-# from its nearest old row than any old row is from its own. What does that catch?
+# %% [markdown]
+# What does your alarm catch? Try it on real digits, on static, and on digits turned upside down.
 
 # %%
 strangers = use("10-strangers")
@@ -572,11 +579,34 @@ assert np.isclose(placed, tsne.transform(X[new])).all(axis=1).mean() > 0.95
 assert np.mean(cdist(placed_static, tsne.embedding_).min(axis=1) < 1) > 0.5
 assert alarms["held-out digits"].mean() < 0.02 and alarms["static"].all()
 assert 0.1 < alarms["upside down"].mean() < 0.5
-assert alarms["upside down"][labels[new] == 0].mean() < 0.1
+assert alarms["upside down"][np.isin(labels[new], [3, 4])].mean() < 0.4
+
+# %% [markdown] tags=["slide"]
+# The alarm catches all the static, and hardly ever troubles a digit. But most upside-down digits
+# slip through. Do they look like real digits, as an upside-down 0 does? Or is our limit too lax?
+
+# %% tags=["drawing", "slide"]
+# Drawing: how lonely each kind of new row is
+newcomers = {"held-out digits": X[new], "upside down": upside_down, "static": static}
+loneliness = {name: cdist(rows, X_old).min(axis=1) for name, rows in newcomers.items()}
+_, ax = plt.subplots(figsize=(9, 3.6))
+for height, (name, found) in enumerate(loneliness.items()):
+    spread, caught = height + np.linspace(-0.3, 0.3, len(found)), np.array(alarms[name], bool)
+    (dots,) = ax.plot(found[~caught], spread[~caught], ".", color="C0")
+    (crosses,) = ax.plot(found[caught], spread[caught], "x", color="C2")
+ax.set_yticks(range(3), list(loneliness))
+ax.set(xlabel="distance to the nearest old row", ylim=(2.5, -0.5))
+ax.legend([dots, crosses], ["let in", "alarm sounds"], loc="upper right")
+plots.show("Most upside-down digits are lonelier than most real ones, yet fall short of the limit.")
+
+# %% tags=["guard"]
+stricter = np.quantile(loneliness["held-out digits"], 0.95)
+assert 0.62 < np.mean(loneliness["upside down"] > stricter) < 0.85
 
 # %% [markdown]
-# It catches all the static, and hardly ever troubles a digit. Most upside-down digits slip through.
-# Is that a fault? Think of an upside-down 0.
+# Mostly it is the limit, which the single oddest old digit sets. Lower it until it catches
+# three quarters of the upside-down digits, and it turns away about one real digit in twenty. An
+# alarm trades misses against false alarms.
 
 # %% [markdown] tags=["slide"]
 # ## An encoder can learn t-SNE's loss
@@ -761,22 +791,22 @@ assert abs(plain_loss - tsne.kl_divergence_) < 0.02 and 0.65 < plain_loss < 0.75
 assert 0.83 < run.losses[-1] < 1.0
 assert long_run.losses[-1] - plain_loss < 0.45 * (run.losses[-1] - plain_loss)
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # Most of the gap closes, with no new freedom. The encoder was undertrained. It has nearly six times
 # as many weights as the map has coordinates, and it needs many steps to put them to use.
 
 # %% [markdown] tags=["slide"]
-# ## For labelling new digits, a map adds nothing
+# ## For labelling these digits, a map adds nothing
 #
 # Each method learns from the old rows alone. Then the ten nearest old points on its map vote on the
 # label of each held-out digit.
 #
-# The baseline is the same vote among the 64 pixels, with no map at all.
+# The baseline is the same vote among the 64 pixels, with no map at all. `ParametricTSNE` is the
+# course's ready-made encoder.
 
 # %% [markdown]
-# We include the packaged `ParametricTSNE`. It fills its batches with pairs of neighbours, so that
-# it can cope with large tables, and it adds noise to its input, as lesson 09's denoising
-# autoencoder did.
+# Unlike ours, it fills its batches with pairs of neighbours, so that it can cope with large tables.
+# It also adds noise to its input, as lesson 09's denoising autoencoder did.
 
 # %%
 from course_utils import ParametricTSNE
@@ -837,32 +867,42 @@ assert np.sum(wrong[0] & wrong[1]) >= 0.3 * min(np.sum(wrong, axis=1))
 #
 # Here come the 360 held-out digits, with the static mixed in. Your alarm turns the strangers away.
 # Your frozen map, and the encoder trained on your batches, place the rest. Your three scores judge
-# how well each keeps the newcomers' own neighbours and distances.
+# how well each keeps the newcomers' own neighbours and distances, with PCA as the baseline.
 
 # %% tags=["finale", "slide"]
 post = np.vstack([X[new], static])
 post_labels = np.concatenate([labels[new].astype(str), ["static"] * len(static)])
 welcome = ~strangers(post, X_old)  # ~ swaps True and False
 rows, verdicts = post[welcome], {}
-for name, Z in [("frozen map", on_frozen_map(rows)), ("encoder", np.array(patient(rows)))]:
+finalists = {"PCA": placers["PCA"], "frozen map": on_frozen_map, "encoder": patient}
+for name, placer in finalists.items():
+    Z = np.array(placer(rows))
     kept = neighbours_kept(ranks(rows), ranks(Z), k)
     trust = trustworthiness(ranks(rows), ranks(Z), k)
     rho = rank_correlation(pdist(rows), pdist(Z))
     verdicts[f"{name}\nkept {kept:.2f}, trust {trust:.2f}, ρ {rho:.2f}"] = Z
 
 plots.plot_maps(verdicts, post_labels[welcome])
-plots.show("The new digits form ten groups on both maps, and no static is among them.")
+plots.show("The new digits overlap on PCA's map and form groups on the others. No static is left.")
 print(f"Turned away: {about(np.sum(~welcome), 0)} of {len(post)} rows.")
 
 # %% tags=["guard"]
 assert "static" not in post_labels[welcome] and len(rows) > 350
 assert kept > 0.45 and trust > 0.9 and 0.3 < rho < 0.7
+shadow, *ours = (score_map(rows, Z) for Z in verdicts.values())
+for found in ours:
+    assert found.neighbours_kept > 1.6 * shadow.neighbours_kept
+    assert found.distance_correlation < shadow.distance_correlation + 0.02
 
 # The suspicious map of the exercise.
 turn = 2 * np.pi * labels / 10
 mystery = score_map(X, 30 * np.column_stack([np.cos(turn), np.sin(turn)]) + scatter, labels)
 stated = dict(zip(titles, [0.06, 0.85, 0.15, 1], strict=True))
 assert all(abs(getattr(mystery, score) - value) < 0.015 for score, value in stated.items()), mystery
+
+# %% [markdown]
+# On digits that they never saw, both of your methods keep about twice as many neighbours as PCA,
+# and do no better on distances. They inherit t-SNE's strength, and its weakness too.
 
 # %% [markdown] tags=["slide"]
 # ## Choose the method by the question
@@ -897,8 +937,8 @@ progress()
 # ## What to remember
 #
 # - Neighbours kept and trustworthiness score the small scale; distance rank correlation the large.
-# - Label accuracy can be perfect on a useless map.
-# - Read every score between a random map's and no map's.
+# - Every score has a blind spot, so read all four.
+# - Read every score beside a random map's and no map's.
 # - t-SNE keeps neighbours, and MDS keeps distances. Nothing here does both best.
 # - To place new rows, freeze the map or train an encoder. Look for strangers in the data.
 
