@@ -165,6 +165,8 @@ for size in [1.0, 0.001, 0.0]:
 # $$
 # 1 - (149/150)^{64} \approx 0.35
 # $$
+#
+# One cure is to leave out every pair at distance zero.
 
 # %%
 poisoned = [naive_batch(rng)[2].min() == 0 for _ in range(2000)]  # [2] is the batch's y
@@ -176,8 +178,8 @@ assert abs(np.mean(poisoned) - (1 - (149 / 150) ** 64)) < 0.04 and np.sum(y_all 
 
 # %% [markdown]
 # A third of our batches are poisoned, and there is a rarer trap too: two of the flowers have
-# identical measurements. There are two common cures: add a tiny number such as `1e-12` under the
-# root, or leave such pairs out. We leave them out.
+# identical measurements. Another common cure is to add a tiny number such as `1e-12` under the
+# root. We leave the pairs out.
 #
 # ### Exercise: keep the usable pairs
 #
@@ -235,7 +237,14 @@ from dataclasses import replace
 
 centred = X - X.mean(axis=0)  # to hold the picture still
 maps = replace(run, path=centred @ run.path)
-view_map(maps, species, X=X, feature_names=iris.feature_names, title="A learned 4 × 2 matrix")
+view_map(
+    maps,
+    species,
+    X=X,
+    feature_names=iris.feature_names,
+    colour_name="species",
+    title="A learned 4 × 2 matrix",
+)
 
 # %% [markdown]
 # Which species could you pick out without the colours? Setosa stands alone. Versicolor and
@@ -481,7 +490,8 @@ assert stress(mds(y_all, worst, momentum=0.8).position) > 0.95 * max(ends)
 # %% [markdown]
 # More steps do not mend them: these are local minima. None improves on PCA's start by any amount
 # that matters, and some are worse than PCA itself.
-#
+
+# %% [markdown] tags=["slide"]
 # Choose a start, and play it. The ringed flowers end with over three times the squared error that
 # they have in our best map. Without the rings, could you tell a good map from a bad one?
 
@@ -600,13 +610,15 @@ my_answer = ...
 
 check("06-new-flower", my_answer)  # stuck? hint("06-new-flower") or solution("06-new-flower")
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ## On the digits, MDS runs out of room
 #
 # The irises were nearly flat. The 1,797 handwritten digits of lesson 04 have 64 pixels each, and
-# are not. Play the run from PCA's map to the MDS map, and hover to see the images. The course's
-# `MDS` records $S$, so we turn it back into $J$ for the curve. It takes bolder steps than SMACOF,
-# and so its loss can rise on the way.
+# are not. Play the run from PCA's map to the MDS map, and hover to see the images.
+
+# %% [markdown]
+# The course's `MDS` records $S$, so we turn it back into $J$ for the curve. It takes bolder steps
+# than SMACOF, and so its loss can rise on the way.
 
 # %% tags=["slide"]
 digits = datasets.digits()

@@ -261,8 +261,8 @@ for name, widths in [("its own width", sigma), ("one width for all", one_width)]
 assert np.allclose(perplexity_of(conditional(D2, sigma)), 30, atol=0.01)
 assert counts.min() < 15 and counts.max() > 100
 
-# %% [markdown]
-# No single width suits every row. Below is the view from the first digit, a 0. Each marker is
+# %% [markdown] tags=["slide"]
+# No single width suits every row. Here is the view from the first digit, a 0. Each marker is
 # another digit. Raise the perplexity: when do digits other than 0 start to get a share?
 
 
@@ -1005,11 +1005,12 @@ assert rogue < 0.6 and usual > 0.9
 # So the map did not invent the rogues: they are unusual in the data too. Most can be read as nines
 # with a blotted loop or a curled tail. One or two could pass for another digit, and at 8 by 8
 # pixels we cannot prove a label wrong. The map tells us which few rows deserve a second look.
-#
+
+# %% [markdown] tags=["notebook-only"]
 # Your turn. The ones are split into several groups. In the view above, press **Lasso** and draw
 # round one of them, then run this cell. What do those ones have in common?
 
-# %%
+# %% tags=["notebook-only"]
 chosen = view.selected  # the row numbers inside your lasso
 if len(chosen) == 0:
     chosen = np.flatnonzero(labels == 1)
