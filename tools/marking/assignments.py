@@ -7,6 +7,7 @@ from importlib import import_module
 
 import nbformat
 from nbformat import NotebookNode
+from problem_sets.sources import SETS, module_of, student_cells
 
 from course_utils.exercises.kinds import Code, Exercise
 from course_utils.files import NOTEBOOKS
@@ -29,7 +30,7 @@ class Assignment:
 
 @cache
 def assignments() -> list[Assignment]:
-    return [
+    lessons = [
         Assignment(
             file.stem,
             f"course_utils.exercises.lesson{file.stem.partition('_')[0]}",
@@ -37,6 +38,7 @@ def assignments() -> list[Assignment]:
         )
         for file in sorted(NOTEBOOKS.glob("[0-9][0-9]*_*.ipynb"))
     ]
+    return lessons + [Assignment(file.stem, module_of(file), student_cells(file)) for file in SETS]
 
 
 def recognise(cells: list[NotebookNode]) -> Assignment | None:

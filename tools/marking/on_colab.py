@@ -6,6 +6,7 @@ import nbformat
 from build import METADATA, ROOT
 from editions.handout import package_files, unpacking_cell
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from problem_sets.sources import SETS
 
 from course_utils.copies import fresh_copy
 
@@ -48,6 +49,7 @@ files.download(shutil.make_archive(str(work / "marks"), "zip", work / "marks"))"
 def write_notebook(file: Path, scratch: Path) -> None:
     tools = ROOT / "tools"
     code = [tools / "mark.py", tools / "editions" / "output.py", *tools.glob("marking/*.py")]
+    code += [*tools.glob("problem_sets/*.py"), *SETS]
     files = package_files("*") | {path.relative_to(tools).as_posix(): path for path in code}
     for lesson in (ROOT / "notebooks").glob("*.ipynb"):
         bare = scratch / lesson.name  # the marker needs a lesson's text, and not its pictures
