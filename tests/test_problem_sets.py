@@ -275,6 +275,12 @@ def test_the_solutions_pass_their_checks_and_run_every_experiment(source, writte
 
 
 @pytest.mark.slow
+def test_the_projects_brief_runs_untouched(written, colab_python, tmp_path):
+    cells = nbformat.read(written / "students" / "project.ipynb", 4).cells
+    assert run_cells(cells, colab_python, tmp_path) == ""
+
+
+@pytest.mark.slow
 def test_the_worked_project_says_what_its_output_shows(written):
     said = printed(written / "students" / "project_example.ipynb")
     runs = re.findall(r"3 clusters, in which (\d+) of 178 .* Shuffled: 1 group", said)

@@ -79,5 +79,7 @@ def handout(source: Path, solved: NotebookNode) -> NotebookNode:
     for number, (drawn, shown) in enumerate(zip(ours, theirs, strict=True), start=1):
         (picture,) = [out.data["image/png"] for out in drawn.outputs if "data" in out]
         extras[f"figure{number}.png"] = base64.b64decode(picture)
-        shown.outputs = [new_output("display_data", {"image/png": picture})]  # before any cell runs
+        alt = {"image/png": {"alt": drawn.metadata.description}}
+        # Saved too, so that the figure is there before any cell has run.
+        shown.outputs = [new_output("display_data", {"image/png": picture}, metadata=alt)]
     return self_contained(cells, extras)

@@ -65,4 +65,5 @@ def try_out(experiment: Callable[[], None], *needs: str) -> None:
 
 def show_figure(number: int, description: str) -> None:
     """Show a figure that was drawn beforehand, with correct code."""
-    display(Image(filename=HERE / f"figure{number}.png", alt=description))
+    picture = (HERE / f"figure{number}.png").read_bytes()
+    display(Image(picture, metadata={"alt": description}))  # Colab's Image has no alt=
