@@ -76,7 +76,7 @@ plots.show("Six maps with much the same islands of digits and the same loss, arr
 #
 # Turning or mirroring a map changes nothing that matters, so we need a measure that ignores both.
 # We reduce each digit to its **centre**, the mean of its points, and list the distances between the
-# centres. Two maps have the same layout if their lists have a correlation near 1.
+# centres. That list is the map's **layout**. Two layouts agree if their correlation is near 1.
 
 # %% [markdown]
 # ### Exercise: the centres
@@ -433,12 +433,13 @@ assert across[3] > 4 * max(across[:3])
 
 # %% tags=["slide"]
 rings = datasets.linked_rings(random_state=SEED)
+which_ring = np.where(rings.labels == 0, "one ring", "the other")
 names = ("x₁", "x₂", "x₃")
-view_map(rings.X, rings.labels, title="linked rings: the data", axis_names=names, class_names=False)
+view_map(rings.X, which_ring, title="linked rings: the data", axis_names=names, class_names=False)
 
 # %% tags=["slide"]
 ring_maps = three_maps(rings.X)
-plots.plot_maps(ring_maps, rings.labels, class_names=False)
+plots.plot_maps(ring_maps, which_ring, class_names=False)
 plots.show("The rings lie apart at perplexities 5 and 30. At 100 they reach into each other.")
 
 # %% tags=["guard"]
@@ -707,7 +708,7 @@ assert wide_half < 0.65
 view = view_map(trials["round noise"]["maps"][0], X=cloud.X, title="round noise: lasso any group")
 view
 
-# %%
+# %% tags=["notebook-only"]
 members = np.zeros(len(cloud.X), dtype=bool)  # all False
 members[view.selected] = True
 if members.any():

@@ -24,7 +24,7 @@
 # So far our data has arrived clean. We practise on two real tables, one of penguins and one of
 # words, and then you bring your own.
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ## A real file holds more than measurements
 #
 # Kristen Gorman and the Palmer Station research programme measured penguins of three species on
@@ -558,7 +558,8 @@ assert (
 # You need a text or `.xlsx` file of up to 100 MB, with one row for each thing and one column for
 # each measurement. A map needs dozens of rows to say much. Until you give a file, this part uses
 # the penguins.
-#
+
+# %% [markdown] tags=["notebook-only"]
 # Press the button and choose your file. It is copied into the folder `uploads`, beside this
 # notebook, and stays chosen when you restart or run all the cells. Or drag the file into the file
 # panel, and type its name in the cell after the button.
@@ -566,7 +567,7 @@ assert (
 # In Colab, either way sends the file to Google's computers, so think before using private data.
 # Colab also deletes your files when it ends your session, and then you must upload again.
 
-# %%
+# %% tags=["notebook-only"]
 from course_utils.tables.upload import upload_button
 from course_utils.tables.workspace import Workspace
 
@@ -777,10 +778,10 @@ mine.view = view_map(
 )
 mine.view
 
-# %% [markdown]
+# %% [markdown] tags=["notebook-only"]
 # Shift-drag round some points, then click the next cell and run it to describe them.
 
-# %%
+# %% tags=["notebook-only"]
 if len(mine.view.selected) > 0:
     print(f"Rows of {mine.table.source}: {mine.view.selected_rows}")
     print(describe_group(mine.table.X, mine.view.selected, mine.table.feature_names))
@@ -921,12 +922,12 @@ frame = frame.assign(z1=Z[:, 0], z2=Z[:, 1], oddness=oddness(pairwise_distances(
 print(f"trustworthiness {about(manifold.trustworthiness(X, Z, n_neighbors=10))}")
 print("oddest rows:", frame.nlargest(5, "oddness")["row"].tolist())
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # scikit-learn's `HDBSCAN` finds dense groups in the table, and numbers a row in none of them −1. It
 # makes no test against chance, so try it on noise of the same shape before you believe it.
 # `groupby` splits the rows by a column, to describe each group or to draw it.
 
-# %% tags=["finale", "slide", "slide-code"]
+# %% tags=["finale", "slide"]
 from sklearn.cluster import HDBSCAN
 
 frame["cluster"] = HDBSCAN(min_cluster_size=15, copy=True).fit_predict(X)
