@@ -104,7 +104,8 @@ def shared_layout(markdown: str, exhibit: Exhibit) -> str | None:
             return "beside"
         return "above" if room >= exhibit.size[1] else None
     if exhibit.kind != "picture":
-        return "above" if room >= beneath * ROW_PADDING * (exhibit.kind == "result") else None
+        padding = beneath * ROW_PADDING if exhibit.kind == "result" else 0
+        return "above" if room >= padding else None
     width, height = exhibit.size
     scales = {"above": min(WIDTH / width, room / height)}
     if fits_beside:
@@ -123,7 +124,8 @@ def _height(markdown: str, width: int) -> float:
         if block.startswith(("$$", "|")) and wrapped > 1 and width < WIDTH:
             return math.inf
         if block.startswith("$$"):
-            lines += FORMULA_LINES + ("\\sum" in block or "\\underbrace" in block)
+            is_tall = r"\sum" in block or r"\underbrace" in block
+            lines += FORMULA_LINES + 1 if is_tall else FORMULA_LINES
         else:
             lines += wrapped
         lines += GAP_LINES
