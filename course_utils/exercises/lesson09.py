@@ -62,7 +62,7 @@ def _learn_to_copy() -> Descent:
 def _network(rng: np.random.Generator) -> tuple:
     sizes = rng.integers(2, 6, size=rng.integers(3, 6))
     layers = [(_table(rng, *shape), _table(rng, 1, shape[1])[0]) for shape in pairwise(sizes)]
-    return _table(rng, rng.integers(3, 9), sizes[0]), layers
+    return _table(rng, int(rng.integers(3, 9)), sizes[0]), layers
 
 
 def _linear(X: np.ndarray, layers: list) -> np.ndarray:
@@ -91,7 +91,7 @@ def _codes(rng: np.random.Generator) -> tuple:
 
 
 def _stretched_layer(rng: np.random.Generator) -> tuple:
-    latent, units = rng.integers(2, 4), rng.integers(2, 6)
+    latent, units = int(rng.integers(2, 4)), int(rng.integers(2, 6))
     b, shift = _table(rng, 1, units)[0], _table(rng, 1, latent)[0]
     return _table(rng, latent, units), b, rng.choice([-2, 0.1, 0.5, 4, 10], latent, False), shift
 
