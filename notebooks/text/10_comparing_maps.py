@@ -294,7 +294,7 @@ plots.show(
     "PCA and MDS overlap the digits. t-SNE parts them into islands. The autoencoder fans out."
 )
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # One data set is thin evidence, so we add a harder one: 5,000 real **MNIST** digits, each of 28 by
 # 28 pixels. A common first step on such wide data is to keep 50 principal components. We still
 # score each map against all the pixels.
@@ -454,17 +454,17 @@ plots.show("t-SNE keeps the most neighbours for small k. MDS overtakes it at sev
 # %% tags=["guard"]
 assert curves["t-SNE"][2] > 3 * curves["MDS"][2] and curves["MDS"][-1] > curves["t-SNE"][-1]
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # Where does MDS overtake t-SNE? Now look at a single digit. Raise `k` until its true neighbours
 # spill out of its own cluster, and compare how t-SNE and MDS place them.
 
 
-# %%
+# %% tags=["slide"]
 def one_row(method="t-SNE", row=ROW, k=10):
     figure = draw_neighbours(maps[method], map_ranks[method], row, k)
     share = neighbours_kept(true_ranks, map_ranks[method], k)
     figure.suptitle(f"Over all the rows, {method} keeps {share:.0%} of these neighbours")
-    return figure
+    plots.show("One digit's nearest points on the map, and its true neighbours.")
 
 
 explore(one_row, method=list(methods), row=(0, n - 1), k=[10, 100, 400])
