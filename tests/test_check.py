@@ -242,7 +242,7 @@ def recording(calls, function=double):
 
 def test_the_lesson_runs_on_an_answer_from_when_it_passes_until_it_fails(capsys):
     function, calls = use("98-double"), []
-    assert "until your my_double passes" in capsys.readouterr().out
+    assert "until my_double passes" in capsys.readouterr().out
     check("98-double", recording(calls))
     assert "now runs on this function" in capsys.readouterr().out
     assert function(x=np.ones(50)).sum() == 100 and calls[-1] == 50

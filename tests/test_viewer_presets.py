@@ -58,6 +58,7 @@ def test_the_settings_and_the_bytes_are_bounded(monkeypatch):
     monkeypatch.setattr(presets, "MOST_BYTES", 100_000)
     data = made(lambda a: view_map(POINTS + a), a=(0, 100))
     assert 50_000 < len(json.dumps(data)) < 120_000
+    assert len(made(lambda a: view_map(POINTS + a), a=list(range(40)))["scenes"]) == 40
 
 
 @pytest.mark.slow
@@ -77,6 +78,13 @@ def test_the_controls_give_the_picture_of_their_setting(browser, tmp_path):
         expect(title).to_have_text("</script><b> 5")
         across = np.array(view.spots())[:, 0]
         assert np.corrcoef(across, POINTS[:, 0])[0, 1] < -0.999
+        page.mouse.move(*view.spots()[7])
+        expect(view.card).to_contain_text("row 7")
+        hovering = page.evaluate("document.querySelector('.d2-page').player.snapshot()")
+        page.mouse.move(0, 0)
+        expect(view.card).not_to_contain_text("row 7")
+        page.locator(".d2-page").evaluate("(page, state) => page.player.mirror(state)", hovering)
+        expect(view.card).to_contain_text("row 7")
         page.locator(".d2-page").evaluate("(page, state) => page.player.mirror(state)", opening)
         expect(title).to_have_text("plain 3")
         expect(page.get_by_label("mirrored")).not_to_be_checked()

@@ -44,7 +44,7 @@ def use(name: str) -> Callable[..., Any]:
     slot = _slot(name)
     slot.in_use = True
     if slot.answer is None:
-        print(f"Running on the course's answer until your {slot.exercise.stub} passes its check.")
+        print(f"Running on the course's answer until {slot.exercise.stub} passes its check.")
     else:
         print(f"Running on your {slot.exercise.stub}.")
     return slot.as_function()

@@ -40,6 +40,8 @@ def difference(result: Any, truth: Any, tolerance: float) -> str:
         return ""
     if result is None or result.shape != truth.shape:
         return f"The result should be {_form(truth)}, and yours is {_form(result)}."
+    if not np.isfinite(truth).all():  # inf may stand for "no way through"
+        return ""
     if not np.isfinite(result).all():
         return (
             "Your result holds nan (not a number) or inf (infinity). Look for a division by zero, "

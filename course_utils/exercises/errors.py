@@ -37,7 +37,8 @@ MEANINGS = {
         "tf.reduce_sum(a), tf.reduce_mean(a) and tf.transpose(a)."
     ),
     r"'NoneType'": (
-        "Something here is None. That comes from a function with no return line, or from a "
+        "Something here is None. That comes from a function with no return line, from one that "
+        "changes an array in place, such as np.fill_diagonal, or from a "
         "tape that did not see the loss being computed inside its with block."
     ),
     r"matmul|not aligned|Matrix size-incompatible": (

@@ -15,7 +15,7 @@ from course_utils.viewer.packing import pack
 from course_utils.viewer.view import View
 
 MOST_SETTINGS = 150
-MOST_BYTES = 3_000_000  # of one explore on the page, if each control can still keep its two ends
+MOST_BYTES = 3_000_000  # of one explore on the page, as far as thinning its ranges can see to it
 SMALL_RUN = 1_000  # numbers: with many views to carry, even a short run is sent in 16 bits
 LONG_ARRAY = re.compile(r'(?<="base64": )"[^"]{40,}"')
 
@@ -29,6 +29,7 @@ class Dial:
     values: list
     labels: list[str]
     opening: int
+    is_range: bool = False  # a range of numbers, and not values that the author listed
 
     def thinned(self, count: int) -> list[int]:
         """Evenly spaced places among the values, with both ends and the opening one."""
@@ -58,7 +59,7 @@ def presets(controls: dict[str, Any], view_at: Callable[[dict[str, Any]], View])
     # What one more setting costs is found by trying the corners, which every choice includes.
     corners = [(0,) * len(dials), tuple(len(dial.values) - 1 for dial in dials.values())]
     affordable = MOST_BYTES // max(1, *map(add, corners))
-    chosen = _choose(list(dials.values()), min(MOST_SETTINGS, affordable))
+    chosen = _choose(list(dials.values()), affordable)
     for places in product(*chosen):
         add(places)
     offered = [
@@ -74,12 +75,16 @@ def presets(controls: dict[str, Any], view_at: Callable[[dict[str, Any]], View])
     return {"controls": offered, "scenes": in_order, "arrays": list(arrays)}
 
 
-def _choose(dials: list[Dial], most: int) -> list[list[int]]:
-    """Thin the longest control until there are few enough settings. Lists are thinned last."""
+def _choose(dials: list[Dial], affordable: int) -> list[list[int]]:
+    """Thin the longest range until the settings are few enough. Lists are thinned last."""
     counts = [min(len(dial.values), MOST_SETTINGS) for dial in dials]
-    while math.prod(counts) > most and max(counts) > 3:
-        long = [k for k, count in enumerate(counts) if count > 3]
-        counts[max(long, key=lambda k: (dials[k].kind == "slider", counts[k]))] -= 1
+    ranges = [k for k, dial in enumerate(dials) if dial.is_range]
+    for places, most in [
+        (ranges, min(affordable, MOST_SETTINGS)),
+        (range(len(dials)), MOST_SETTINGS),
+    ]:
+        while math.prod(counts) > most and (long := [k for k in places if counts[k] > 3]):
+            counts[max(long, key=counts.__getitem__)] -= 1
     return [dial.thinned(count) for dial, count in zip(dials, counts, strict=True)]
 
 
@@ -97,9 +102,8 @@ def _dial(control: Any) -> Dial:
         return Dial(name, kind, list(values), list(map(str, labels)), control.index)
     if hasattr(control, "min") and isinstance(control.value, int | float):
         numbers = _stops(control)
-        return Dial(
-            name, "slider", numbers, [f"{n:g}" for n in numbers], numbers.index(control.value)
-        )
+        shown = [f"{n:g}" for n in numbers]
+        return Dial(name, "slider", numbers, shown, numbers.index(control.value), is_range=True)
     return Dial(name, "list", [control.value], [str(control.value)], 0)  # such as a box to type in
 
 

@@ -39,6 +39,17 @@ export class MapTool {
     if (choice !== this.map.choice) this.colours.choose(choice);
   }
 
+  // What the pointer has picked, for another window to show too.
+  get picked() {
+    return { row: this.row, selected: this.selected, probe: this.decoder?.probe ?? null };
+  }
+
+  set picked({ row, selected, probe }) {
+    this.pick(row);
+    if (String(selected) !== String(this.selected)) this.showSelected(selected);
+    this.decoder?.decode(probe);
+  }
+
   arm(armed) {
     this.armed = this.lasso.ariaPressed = armed;
   }

@@ -28,10 +28,11 @@ export class PagePlayer {
   // What the reader has done, as plain data, so that another window can show the same.
   snapshot() {
     const { frame, panels, tool } = this.viewer;
-    return { setting: this.setting, frame, cameras: panels.map((panel) => panel.camera), path: tool.ownPath ?? null };
+    const cameras = panels.map((panel) => panel.camera);
+    return { setting: this.setting, frame, cameras, path: tool.ownPath ?? null, picked: tool.picked ?? null };
   }
 
-  mirror({ setting, frame, cameras, path }) {
+  mirror({ setting, frame, cameras, path, picked }) {
     const { viewer } = this;
     if (String(setting) !== String(this.setting)) {
       this.dials.forEach((each, k) => each.moveTo(setting[k]));
@@ -40,6 +41,7 @@ export class PagePlayer {
     if (!viewer.scene) return;
     if (path) viewer.tool.showPath(path);
     else if (viewer.tool.ownPath) viewer.load(viewer.latest);
+    if (picked) viewer.tool.picked = picked;
     viewer.panels.forEach((panel, k) => Object.assign(panel, cameras[k]));
     viewer.seek(frame);
   }
