@@ -6,7 +6,7 @@
 # In about fifteen minutes you will see where the course is going, try its controls, and check that
 # everything is installed. You need some Python and school algebra, and nothing more.
 
-# %% [markdown]
+# %% [markdown] tags=["notebook-only"]
 # This page is a **notebook**: a column of **cells**, some of text and some of code. Click a cell
 # and press **Shift+Enter** to run it and move to the next. Start with the set-up cell at the very
 # top, and go in order, because each cell uses what the earlier ones made. If things get muddled,
@@ -14,7 +14,8 @@
 #
 # Some cells are folded down to one line. They only draw. Run them like the rest; you need not read
 # them, though a click opens one.
-#
+
+# %% [markdown]
 # ## A picture is a list of numbers
 #
 # Here are ten handwritten digits, out of 1,797.
@@ -53,6 +54,7 @@ def show_digit(picture=0):
         colour = "white" if value > 8 else "black"
         plt.text(column, row, int(value), color=colour, ha="center", va="center")
     plt.axis("off")
+    plots.show("One digit as an 8 by 8 grid of numbers, from 0 for white to 16 for black.")
 
 
 explore(show_digit, picture=(0, 29))
@@ -83,7 +85,7 @@ run = TSNE(init="random", random_state=0).fit(digits.X).run_
 view_map(run, digits.labels, X=digits.X, images=digits.images, title="1,797 digits sort themselves")
 
 # %% [markdown] tags=["slide"]
-# That is a **view**. Click it, so that it gets your keys.
+# A picture that plays is a **view**. In a notebook, click it so that it gets your keys.
 #
 # | To | Do this |
 # |---|---|
@@ -99,7 +101,8 @@ view_map(run, digits.labels, X=digits.X, images=digits.images, title="1,797 digi
 # Play it from the start, and watch the digits sort themselves. Then hover over a point that landed
 # among the wrong colour. Would you have misread it too? To go on, click the next cell: inside a
 # view, Shift+Enter runs the view's own cell again.
-#
+
+# %% [markdown] tags=["notebook-only"]
 # **If a view stays blank**, run `%env DOWN_TO_TWO_VIEWS=pictures` in a new cell, and then run the
 # lesson's cells again. Every view becomes a plain picture with a slider for the step. The setting
 # lasts until you restart the notebook. (On GitHub you always see a still picture.)
@@ -194,8 +197,9 @@ assert trustworthiness(digits.X, run.position, n_neighbors=10) > 0.98
 # | 07 and 08 | Build t-SNE, and learn when its pictures mislead |
 # | 09 and 10 | Let a network draw the picture, and compare the methods |
 # | 11 | Do it all on your own spreadsheet |
+# | 12 | Unroll data that lies on a curved surface |
 
-# %% [markdown]
+# %% [markdown] tags=["notebook-only"]
 # Each lesson ends with a count of your exercises. Save the notebook with Ctrl+S (Cmd+S on a Mac),
 # and your answers will be here when you come back. Run the cells again then: until you do, the
 # notebook has forgotten your functions, and each view is a still picture.

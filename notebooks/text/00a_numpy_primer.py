@@ -280,6 +280,9 @@ averages = np.zeros((10, 64))
 for digit in range(10):
     averages[digit] = average_row(rows_labelled(X, digits.labels, digit))
 
+# %% [markdown] tags=["slide"]
+# Keep the pictures of one digit, and take the mean of each pixel. That gives one average picture.
+
 # %% tags=["drawing", "slide"]
 # Drawing: the average of each digit
 plots.plot_images(averages, titles=[f"mean {digit}" for digit in range(10)])

@@ -255,8 +255,11 @@ print(f"dJ/dw by the formula: {slopes[0]:.1f}   by a secant: {measured:.1f}")
 assert np.isclose(slopes[0], measured, atol=0.1), "The formula and the secant disagree."
 
 # %% [markdown]
-# (`lambda w: ...` makes a small function of `w`, and `1e-8` is $10^{-8}$.) Below, one number varies
-# at a time, and the dashed tangents come from the gradient. Should $w$ go up or down? And $b$?
+# (`lambda w: ...` makes a small function of `w`, and `1e-8` is $10^{-8}$.)
+
+# %% [markdown] tags=["slide"]
+# Stand at $w = 0.05$, $b = 0$, and vary one number at a time. The dashed tangents come from the
+# gradient. Should $w$ go up or down? And $b$?
 
 # %% tags=["drawing", "slide"]
 # Drawing: the loss along w and along b, with the tangents
@@ -525,6 +528,8 @@ def objective(position):
 
 
 run = descend(objective, start=[0, 0], learning_rate=0.2, steps=60)
+
+# %%
 assert np.allclose(run.position, sixty_steps(x_std, 0.2)), "descend is our own loop."
 
 # %% [markdown]
@@ -818,8 +823,7 @@ assert np.allclose([w, b], np.polyfit(x, y, deg=1)), "This is the least-squares 
 #   [Calculus](https://github.com/d2l-ai/d2l-en/blob/master/chapter_preliminaries/calculus.md):
 #   more rules for derivatives, and the chain rule in general.
 # - Aurélien Géron's notebook
-#   [Training Linear
-# Models](https://github.com/ageron/handson-ml3/blob/main/04_training_linear_models.ipynb):
+#   [Training Linear Models](https://github.com/ageron/handson-ml3/blob/main/04_training_linear_models.ipynb):
 #   the exact formula, and three kinds of descent side by side.
 
 # %%

@@ -732,11 +732,12 @@ def my_momentum_step(w, velocity, slope, alpha, beta):
 
 check("02-momentum", my_momentum_step)  # stuck? hint("02-momentum") or solution("02-momentum")
 
-# %% [markdown]
-# Put your step in a loop with your gradient, and you have the whole method.
-
 # %%
 momentum_step = use("02-momentum")
+
+# %% [markdown] tags=["slide"]
+# `momentum_step` is those two updates. Put it in a loop with the gradient, and that is the whole
+# method.
 
 
 # %% tags=["slide-code"]

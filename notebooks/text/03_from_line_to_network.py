@@ -703,6 +703,9 @@ check("03-backward", my_hidden_slopes)  # stuck? hint("03-backward") or solution
 # %%
 hidden_slopes = use("03-backward")
 
+# %% [markdown] tags=["slide"]
+# Here is the whole backward pass. The numbers in the comments are the steps of the diagram.
+
 
 # %% tags=["slide-code"]
 def backward(X, Y, W1, b1, W2, b2):
@@ -776,8 +779,10 @@ def loss(Y, Y_hat):  # the cross-entropy in TensorFlow. Keras puts the targets f
 
 
 # %% [markdown]
-# Now test both of your backpropagations against the tape. (Keras keeps only about seven digits, so
-# `atol` allows a small difference.)
+# Keras keeps only about seven digits, so `atol` below allows a small difference.
+
+# %% [markdown] tags=["slide"]
+# Now we test both of our backpropagations against the tape.
 
 
 # %% tags=["slide"]

@@ -564,7 +564,7 @@ def show_rebuilt(k=5):
         ax.set(xticks=[], yticks=[], ylabel=name, frame_on=False)
     share = full.explained_variance_ratio_[:k].sum()
     figure.suptitle(f"Keeping {k} of the 64 components explains {share:.0%} of the variance")
-    return figure
+    plots.show("Ten digits, above their copies rebuilt from k components.")
 
 
 explore(show_rebuilt, k=[1, 2, 3, 5, 10, 15, 21, 40, 64])
@@ -710,7 +710,8 @@ check("04-broken", my_answer)  # stuck? hint("04-broken") or solution("04-broken
 # %% tags=["slide"]
 rings = datasets.linked_rings(random_state=SEED)
 title = "Two linked rings. Can you turn them so that they do not cross?"
-view_map(rings.X, rings.labels, title=title, axis_names=("x₁", "x₂", "x₃"), class_names=False)
+ring_names = np.where(rings.labels == 0, "one ring", "the other")
+view_map(rings.X, ring_names, title=title, axis_names=("x₁", "x₂", "x₃"), class_names=False)
 
 # %% [markdown] tags=["slide"]
 # ### Even the best shadow fails
@@ -884,6 +885,7 @@ progress()
 #
 # ## Further reading
 #
-# - Aurélien Géron's [notebooks for *Hands-On Machine Learning*](https://github.com/ageron/handson-ml3):
+# - Aurélien Géron's
+#   [notebooks for *Hands-On Machine Learning*](https://github.com/ageron/handson-ml3):
 #   chapter 8, on dimensionality reduction, goes from the SVD to curved data.
 # - The scikit-learn user guide, "Decomposing signals in components": PCA's options and relatives.

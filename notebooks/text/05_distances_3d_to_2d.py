@@ -207,10 +207,10 @@ print(f"PCA's shadow   J = {loss(Z_pca, y, pairs):.4f}")
 by_hand = view_distances(X, start, title="Drag the map's points. Can you get below 0.0511?")
 by_hand
 
-# %% [markdown]
+# %% [markdown] tags=["notebook-only"]
 # Run the next cell again whenever you want your score.
 
-# %%
+# %% tags=["notebook-only"]
 print(f"Your map: J = {loss(by_hand.position, y, pairs):.4f}")
 
 # %% [markdown]
@@ -249,7 +249,7 @@ print(f"Your map: J = {loss(by_hand.position, y, pairs):.4f}")
 # - The line lengthens fastest when $z_i$ moves straight away from $z_j$. That **direction** is
 #   $(4, 3) / 5 = (0.8, 0.6)$.
 #
-# The chain rule multiplies them: the slope is $2 \times 1 \times (0.8, 0.6) = (1.6, 1.2)$.
+# The chain rule multiplies them: the slope is $2 \times 1 \times (0.8, 0.6) = (1.6, 1.2).$
 
 
 # %% tags=["drawing", "slide"]
