@@ -50,7 +50,9 @@ def test_the_wheel_carries_the_package_data_and_lessons_and_no_more(repository, 
 
     carried = {f"course_utils/{name}" for name in under("data/*") | under("notebooks/*.ipynb")}
     names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
-    assert names == under("course_utils/**/*") | carried
+    extension = {name for name in names if "/share/jupyter/labextensions/down-to-two/" in name}
+    assert {os.path.basename(name) for name in extension} == {"package.json", "plugin.js"}
+    assert names - extension == under("course_utils/**/*") | carried
     assert {".js", ".css"} <= {os.path.splitext(name)[1] for name in names}
 
 
