@@ -323,7 +323,7 @@ def assert_it_plays_and_scrubs(root):
 def test_a_deck_has_its_maths_and_notes_and_nothing_overflows(open_deck, source):
     page = open_deck(source.stem)
     assert_maths_is_drawn(page, source)
-    assert page.locator(".d2").count() == page.locator(".d2-page").count()
+    assert page.locator(".d2").count() == page.locator(".d2-page").count() > 0
     assert page.locator("img.figure[alt^='A figure from']").count() == 0
     assert "Running on" not in page.locator(".slides").text_content()
     assert page.locator("aside.notes p").count() > 0
@@ -500,7 +500,7 @@ def test_the_navigation_leads_to_each_lesson_with_its_maths_and_views(site, sour
     site.locator(".sidebar-tree").get_by_role("link", name=f"{number(source)}.").click()
     site.wait_for_url(f"**/notebooks/{source.stem}.html")
     assert_maths_is_drawn(site, source)
-    assert site.locator(".d2").count() == site.locator(".d2-page").count()
+    assert site.locator(".d2").count() == site.locator(".d2-page").count() > 0
     assert site.evaluate("document.documentElement.scrollWidth <= innerWidth")
     site.get_by_role("link", name="This lesson as slides").click()
     site.wait_for_selector(".reveal.ready")

@@ -187,6 +187,22 @@ picks = {"T[1, 2]": T[1, 2], "T[1]": T[1], "T[:2, 1:3]": T[:2, 1:3], "T[:, 2:]":
 parts = [(code, T, np.isin(T, picked)) for code, picked in picks.items()]
 draw("A table four times, with one entry, one row, a block and two columns coloured.", *parts)
 
+# %% [markdown] tags=["slide"]
+# Move the two ends of a slice. How many columns does `start:stop` take? When does it take none?
+
+# %% tags=["drawing", "slide"]
+# Drawing: a slice to move by hand
+from course_utils import explore
+
+
+def show_slice(start=1, stop=3):
+    picked = T[:, start:stop]
+    title = f"T[:, {start}:{stop}] has shape {picked.shape}"
+    draw("A table, with the columns of the chosen slice coloured.", (title, T, np.isin(T, picked)))
+
+
+explore(show_slice, start=(0, 4), stop=(0, 4))
+
 # %% [markdown]
 # ### Exercise: one column
 
