@@ -141,7 +141,7 @@ def test_a_new_theme_redraws_and_a_scaled_slide_still_hovers(opened):
             point + (25, 0), abs=1
         )
         assert view.status.text_content() != before
-        expect(view.button("Descend from here")).to_have_count(0)
+        expect(view.button("Descend from here")).to_have_count(1)
         view.button("Reset").click()
         expect(view.status).to_have_text(before)
 
@@ -346,5 +346,5 @@ def test_a_large_map_hovers_without_a_kernel(opened):
 
 def test_explore_shows_its_opening_picture(opened):
     with opened(explore(lambda k=2: plots.plot_map([[0, k]]), k=(1, 3))) as view:
-        expect(view.root).to_contain_text("k: 2.")
+        expect(view.page.locator(".d2-controls output")).to_have_text("2")
         assert view.read("viewer.root.querySelector('img').naturalWidth") > 900

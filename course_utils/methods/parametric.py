@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from course_utils.loops.tracing import tf
 from course_utils.loops.training import train
+from course_utils.methods.gaps import GapCloser
 from course_utils.methods.network import Blur, NetworkMapper, dense_network, keras, map_drawer
 from course_utils.methods.tsne.affinities import choose_perplexity, joint_affinities
 from course_utils.methods.tsne.forces import MAX_EXACT_POINTS, Forces, by_axis
@@ -20,6 +21,7 @@ from course_utils.run import Run
 
 PAIRS = 32_768  # neighbour pairs drawn from P; an epoch visits each once
 PAIRS_PER_ROW = 50  # a small table needs no more than this
+RARE_SHARE = 0.15  # rare, distant rows count for this share of the table, or they are hardly learnt
 BATCH = 256
 STRANGERS = 64  # rows of a batch against which the push is estimated
 
@@ -33,8 +35,11 @@ class ParametricTSNE(NetworkMapper):
     metric: "euclidean", or "cosine" to compare only the rows' directions.
 
     After `fit`: `embedding_`; `kl_divergence_`; `run_`, whose frames are maps and whose losses are
-    their KL divergences; and the Keras model `encoder_`, which works on scaled rows.
+    their KL divergences; and the Keras model `encoder_`, which works on scaled rows, with
+    any wide gap before a rare class closed.
     """
+
+    _close_gaps: GapCloser | None = None  # a pickled estimator may have none
 
     def __init__(
         self,
@@ -56,6 +61,10 @@ class ParametricTSNE(NetworkMapper):
         self.random_state = random_state
         self.metric = metric
 
+    def _new_rows(self, X: Any) -> np.ndarray:
+        rows = super()._new_rows(X)
+        return self._close_gaps(rows) if self._close_gaps else rows
+
     def _limit_rows(self, X: Any) -> None:
         if self.n_components == 3:
             limit_rows(X, MAX_EXACT_POINTS, "3-D ParametricTSNE")
@@ -66,18 +75,24 @@ class ParametricTSNE(NetworkMapper):
         self.perplexity_ = choose_perplexity(self.perplexity, len(X))
         X, pulled = self._scale_for_training(X)
         self.encoder_ = dense_network(X.shape[1], self.hidden, self.n_components, "relu", rng)
+        self._close_gaps = GapCloser(pulled)
+        inputs, pulled = self._close_gaps(X), self._close_gaps(pulled)
         blur = Blur(pulled, self.n_components, self.noise, rng)
         with workers(len(X)) as run_jobs:
             P = joint_affinities(Neighbours.among(X, self.metric), self.perplexity_, rng, run_jobs)
-            run = self._train([_look_up(pulled), blur, self.encoder_], X, P, rng)
+            run = self._train(
+                [_look_up(pulled), blur, self.encoder_], inputs, P, rng, self._close_gaps.distant
+            )
             forces = Forces(P, run_jobs)
             kl = [forces.kl_divergence(by_axis(z)) for z in run.path]
         self.run_ = replace(run, losses=np.array(kl))
         self.embedding_, self.kl_divergence_ = run.position.copy(), kl[-1]
 
-    def _train(self, layers: list, X: np.ndarray, P: csr_array, rng: np.random.Generator) -> Run:
+    def _train(
+        self, layers: list, X: np.ndarray, P: csr_array, rng: np.random.Generator, rare: np.ndarray
+    ) -> Run:
         """`train` sees a pair of row numbers as the input, and the pair's number as the target."""
-        pairs, loss = sample_pairs(P, min(PAIRS, PAIRS_PER_ROW * len(X)), rng)
+        pairs, loss = sample_pairs(P, min(PAIRS, PAIRS_PER_ROW * len(X)), rng, rare)
         return train(
             keras.Sequential(layers),
             loss,
@@ -98,14 +113,19 @@ def _look_up(X: np.ndarray) -> Any:
     return keras.layers.Lambda(lambda ij: tf.gather(rows, tf.cast(tf.reshape(ij, [-1]), tf.int32)))
 
 
-def sample_pairs(P: csr_array, count: int, rng: np.random.Generator) -> tuple[np.ndarray, Callable]:
+def sample_pairs(
+    P: csr_array, count: int, rng: np.random.Generator, rare: np.ndarray | None = None
+) -> tuple[np.ndarray, Callable]:
     """Neighbour pairs (i, j) drawn with probability p_ij, and a loss on any batch of them.
 
     KL = -sum p_ij log w_ij + log W + constant. A plain mean over the pairs estimates the first
-    term, and rows from different pairs estimate W.
+    term, and rows from different pairs estimate W. Each row marked `rare` counts as several.
     """
-    drawn = rng.choice(P.nnz, count, p=P.data.astype(float) / P.data.sum(dtype=float))
-    pairs = np.column_stack([P.tocoo().row[drawn], P.indices[drawn]])
+    chances, rows = P.data.astype(float), P.tocoo().row
+    if rare is not None and rare.any():
+        chances[rare[rows]] *= max(1, RARE_SHARE / rare.mean())
+    drawn = rng.choice(P.nnz, count, p=chances / chances.sum())
+    pairs = np.column_stack([rows[drawn], P.indices[drawn]])
     # A popular row is drawn more often, so it must count for less in W.
     rarity = (1 / (P.shape[0] * P.sum(axis=1)))[pairs].astype(np.float32)
 

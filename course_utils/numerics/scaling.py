@@ -28,7 +28,7 @@ def centre_and_scale(X: Rows) -> tuple[Rows, np.ndarray, float]:
         raise ValueError("All rows are identical, so there is nothing to map. Check the columns.")
     centred /= largest  # so that squares neither overflow nor vanish
     radii = _radii(centred)
-    scale = typical_size(np.minimum(radii, _outlier_limit(radii)), X.shape[1])
+    scale = typical_size(np.minimum(radii, outlier_limit(radii)), X.shape[1])
     if scale * MAX_SPREAD < 1:
         raise ValueError(
             f"Row {largest_entries(centred).argmax()} lies over {MAX_SPREAD:.0e} times further "
@@ -46,13 +46,13 @@ def typical_size(radii: np.ndarray, columns: int) -> float:
 def pull_in_outliers(centred: Rows) -> Rows:
     """Bring every outlier in to the limit. A table with none is returned as it is."""
     radii = _radii(centred)
-    return _pulled_in(centred, radii, _outlier_limit(radii))
+    return _pulled_in(centred, radii, outlier_limit(radii))
 
 
 def pull_in_strays(centred: np.ndarray) -> np.ndarray:
     """Like `pull_in_outliers`, but the limit moves out to take in any rare, distant class."""
     radii = _radii(centred)
-    limit = _outlier_limit(radii)
+    limit = outlier_limit(radii)
     if radii.max() <= limit:
         return centred
     far = radii > limit / 2  # a class may lie across the limit
@@ -72,7 +72,7 @@ def _radii(centred: Rows) -> np.ndarray:
     return np.maximum(radii, largest_entries(centred))
 
 
-def _outlier_limit(radii: np.ndarray) -> float:
+def outlier_limit(radii: np.ndarray) -> float:
     return TOO_FAR * float(np.quantile(radii[radii > 0], MOST_ROWS, method="lower"))
 
 
