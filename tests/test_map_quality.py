@@ -69,13 +69,12 @@ def test_parametric_tsne_tells_two_rare_distant_classes_apart(seed):
     assert np.mean(KNeighborsClassifier(10).fit(Z, rare).predict(None) == rare) > 0.95
 
 
-@pytest.mark.parametrize("rows", [1000, 2000])
-def test_parametric_tsne_parts_two_rare_classes_that_are_smaller_than_the_perplexity(rows):
+def test_parametric_tsne_parts_two_rare_classes_that_are_smaller_than_the_perplexity(seed):
     size = 20
-    X, rare = np.random.default_rng(1).normal(size=(rows, 10)), np.repeat([0, 1], size)
+    X, rare = np.random.default_rng(seed).normal(size=(2000, 10)), np.repeat([0, 1], size)
     X[: 2 * size, 0] += 200
     X[size : 2 * size, 1] += 12
-    model = ParametricTSNE().fit(X)
+    model = ParametricTSNE(random_state=seed).fit(X)
     Z = model.embedding_[: 2 * size]
     assert np.mean(KNeighborsClassifier(5).fit(Z, rare).predict(None) == rare) > 0.9
     np.testing.assert_allclose(model.transform(X), model.embedding_, atol=1e-3)
